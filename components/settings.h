@@ -55,11 +55,15 @@ public:
     void allowOnly(const std::vector<std::string>& keys) const;
     /// Points at this value, or at the object that lacks it.
     Diagnostic diagnostic(std::string message, std::string help = {}) const;
+    /// Points at its key.
+    Diagnostic keyDiagnostic(std::string message, std::string help = {}) const;
     [[noreturn]] void fail(std::string message, std::string help = {}) const;
 
     struct Node;
 
 private:
+    Settings at(const Node& child) const;
+    std::vector<Settings> children(bool fits, std::string_view wanted) const;
     const Node& require(bool fits, std::string_view wanted) const;
 
     std::shared_ptr<const Node> node_;

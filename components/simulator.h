@@ -50,6 +50,8 @@ struct LinkContext {
     /// The same for a pattern with wildcards, in sorted order. A plain path is given back as it is,
     /// whether or not it exists.
     std::vector<std::filesystem::path> resolveAll(std::string_view pattern) const;
+    /// What one placeholder stands for, or nothing if there is none of that name.
+    std::optional<std::string> placeholder(std::string_view name) const;
 };
 
 /// A model that has been loaded or built, once for all of its traces.

@@ -1,6 +1,7 @@
 // The values of one signal over a window of ticks.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <string>

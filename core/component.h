@@ -39,6 +39,9 @@ public:
 
     virtual void relate(Relation relation) = 0;
     virtual Frame& frame() = 0;
+    /// The frame's name for one of the link's, and the other way round.
+    virtual std::string frameName(std::string_view name) const = 0;
+    virtual std::string ownName(std::string_view name) const = 0;
 };
 
 /// The rows that a link is to run. `next` tells how far it got, also when it throws.

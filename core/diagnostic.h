@@ -52,6 +52,9 @@ private:
     std::string headline_;
 };
 
+/// What the exception being handled says, whatever its type. Call it inside `catch`.
+Diagnostic currentDiagnostic();
+
 /// A whole file in memory, for models and schedules.
 struct SourceText {
     std::string file;
@@ -67,5 +70,7 @@ std::string suggest(std::string_view name, const std::vector<std::string>& candi
 
 /// Spells out control characters and broken UTF-8, so that users' text cannot steer a terminal.
 std::string printable(std::string_view text);
+/// A program's output as printable, indented lines.
+std::string quoteLog(std::string_view log);
 
 }  // namespace retick

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/column.h"
+#include "core/compare.h"
 #include "core/outcome.h"
 #include "core/type.h"
 
@@ -28,6 +29,12 @@ struct Signal {
     bool isExtra = false;
     /// Judged by a link of its own, so neither recorded nor compared with the trace.
     bool isAsserted = false;
+    /// Whether the trace names it as an input.
+    bool isDriven = false;
+    /// Whether a link reads it from another link alone, so that no trace may drive it.
+    bool isWired = false;
+    /// How it is compared with `expected`. Nothing if it is not.
+    std::optional<Comparison> comparison{};
 };
 
 /// A signal table over a window of ticks. Row r holds tick `tickAt(r)`. The row before the one
@@ -71,6 +78,13 @@ public:
     /// Whether some link takes any input, or may write any output.
     bool hasOpenInputs = false;
     bool hasOpenOutputs = false;
+    /// Whether an output that the trace leaves out must be absent, or is not checked.
+    bool listsWhatIsPresent = true;
+    /// How many ticks before and behind a tick a link needs to see to judge it.
+    std::size_t delay = 0;
+    /// From a trace file: each cell's place is the tick's, and its word the time in `timeUnit`s.
+    Column* marks = nullptr;
+    std::string timeUnit;
 
 private:
     std::deque<Signal> signals_;

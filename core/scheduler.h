@@ -60,6 +60,8 @@ public:
     /// error, and soon after a divergence; see the frame's outcome, and clear its divergence to go
     /// on. At least the last `ticksBefore` ticks stay in the frame.
     Tick advance(Tick count);
+    /// Whether the trace is over, by its end or by an error.
+    bool hasEnded() const { return hasEnded_; }
     /// The number of the next tick.
     Tick tick() const { return tick_; }
 
@@ -72,10 +74,11 @@ public:
     const std::vector<Link>& chain() const { return chain_; }
 
 private:
-    bool runBlock(Tick count);
-    void runLink(std::size_t link, Row first, Row& end);
+    void runBlock(Tick count);
+    Row runLink(std::size_t link, Row first, Row end);
     void makeRoom();
-    void fail(std::optional<Tick> tick);
+    void finishLinks();
+    void fail(std::size_t link, std::optional<Tick> tick);
     void stopLinks();
 
     // Components hold on to the frame and their wiring, so they are destroyed first.
@@ -83,7 +86,10 @@ private:
     std::unique_ptr<Connections> connections_;
     std::vector<Link> chain_;
     SchedulerOptions options_;
+    std::size_t firstSink_ = 0;
     Tick tick_ = 0;
+    bool isRunning_ = false;
+    bool hasEnded_ = false;
 };
 
 }  // namespace retick

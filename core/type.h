@@ -36,6 +36,8 @@ struct Type {
         return {Base::Integer, isVariable, width, isSigned};
     }
 
+    /// What an array holds.
+    Type element() const;
     /// For messages: "an unsigned 8-bit integer".
     std::string describe() const;
     /// What an unlisted name stands for: absence for a signal; 0, false or "" for a variable.
@@ -65,6 +67,8 @@ struct Port {
     bool takesBareName = false;
     /// Whether an output is an extra variable such as the active state, which ESO puts behind `%%`.
     bool isExtra = false;
+    /// Whether an input is interpolated between the rows of a timed file, and not held.
+    bool isContinuous = false;
 };
 
 /// A promise about which inputs are present together. Random inputs keep it.

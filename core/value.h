@@ -73,6 +73,8 @@ public:
     static Value array(std::span<const Value> elements);
     /// An integer from digits with an optional minus sign, or nothing if they are not that.
     static std::optional<Value> fromDigits(std::string_view digits, int base = 10);
+    /// The integer that equals a finite real with no fraction.
+    static Value fromReal(double whole);
     /// An integer from the low `width` bits of `words`, lowest word first.
     static Value fromBits(std::span<const std::uint32_t> words, std::uint32_t width, bool isSigned);
     /// Logic from digits 0, 1, x and z in either case; an unsigned integer if all are 0 or 1.
@@ -86,13 +88,15 @@ public:
 
     /// For Bool and Int.
     std::int64_t asInteger() const { return static_cast<std::int64_t>(word_); }
-    /// The nearest double, for Bool and any number.
+    /// As a double, for Bool and any number.
     double asReal() const;
     /// False for absence, 0, false, the empty string and an array of those.
     bool truthy() const;
     std::vector<Value> elements() const;
     /// The low bits of Bool or any integer in two's complement, lowest word first.
     void toBits(std::span<std::uint32_t> words) const;
+    /// The digits of any integer, with its sign.
+    std::string digits(int base = 10) const;
     /// Whether an integer can be held in so many bits.
     bool fitsIn(std::uint32_t width, bool isSigned) const;
 
@@ -105,7 +109,8 @@ private:
     std::string bytes_;
 };
 
-/// The exact distance between two integers, as an integer.
+/// `left - right` for two integers, and its magnitude. Both are exact.
+Value difference(const Value& left, const Value& right);
 Value distance(const Value& left, const Value& right);
 
 /// Appends the literal that ESO puts in parentheses: `3`, `0.5`, `nan`, `true`, `"a\"b"`, `0b1x`,

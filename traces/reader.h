@@ -43,6 +43,10 @@ struct ReadOptions {
     std::string scope{};
     /// The direction of plain names, for a file that holds only inputs or only expectations.
     Side side = Side::Unknown;
+    /// Whether an empty cell of a variable keeps the last value.
+    bool emptyHolds = false;
+    /// Whether another file ends the trace, so that a timed file may hold its last row.
+    bool endless = false;
 };
 
 class TraceReader {
@@ -61,6 +65,8 @@ public:
     virtual bool listsWhatIsPresent() const = 0;
     /// Whether an output clause or column has been seen, even an empty one.
     virtual bool statesExpectations() const = 0;
+    /// Whether it makes use of `ReadOptions::endless`, and so never ends a trace.
+    virtual bool isEndless() const { return false; }
     /// Where the tick just read states its outputs, or else where it starts.
     virtual Place tickPlace() const = 0;
     /// The time of the tick just read in `timeUnit`s, for a dump. The unit is empty otherwise.

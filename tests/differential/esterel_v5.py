@@ -1,0 +1,165 @@
+"""Runs random programs on Esterel v5's interpreter and on retick, and reports where they differ.
+
+    ESTEREL=DIR tests/differential/esterel_v5.py --programs 2000
+
+They must refuse the same programs, give the same outputs in every tick, and stop with an error at
+the same tick. A program on which they differ is kept with v5's trace in the `--keep` folder.
+"""
+
+import argparse
+import collections
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from esterel_programs import Generator
+
+TRACES = 3
+TICKS = 16
+BATCH = 100
+# Each kind of fault, with words from v5's message and from retick's.
+FAULTS = {
+    "instantaneous loop": ("instantaneous loop", "instantaneous loop"),
+    "not constructive": ("Causality error", "causality"),
+    "emitted twice": ("emitted twice", "twice"),
+    "unwritten": ("before being written", "before"),
+}
+
+
+@dataclass
+class Ending:
+    """How a trace ended: after so many good ticks, and with which fault, if any."""
+
+    ticks: int
+    fault: str | None = None
+
+
+def classify(message: str, side: int) -> str:
+    return next((kind for kind, words in FAULTS.items() if words[side] in message), message)
+
+
+def run(command: list[str | Path], folder: Path, text: str = "") -> tuple[int, str]:
+    done = subprocess.run(
+        command,
+        cwd=folder,
+        input=text,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        check=False,
+    )
+    return done.returncode, done.stdout
+
+
+def simulate(simulator: Path, inputs: list[str]) -> tuple[str, Ending]:
+    """Gives the trace in ESO. A tick that ends in a fault is its last, and expects nothing."""
+    _, printed = run([simulator], simulator.parent, "".join(f"{tick};\n" for tick in inputs))
+    good, _, fault = printed.partition("*** Error")
+    outputs = [reply.split("\n")[0] for reply in good.split("--- Output:")[1:]]
+    ending = Ending(len(outputs))
+    if len(outputs) < len(inputs):
+        ending.fault = classify(fault.split("\n")[0] or "v5 crashed", 0)
+        outputs.append("")
+    ticks = (f"{given}\n% Output:{got}\n;\n" for given, got in zip(inputs, outputs))
+    return "! reset;\n" + "".join(ticks), ending
+
+
+def record(seed: int, model: Path, esterel: Path, compiler: str) -> list[Ending]:
+    """Writes the program of this seed, and beside it the traces that v5 gives, if it can."""
+    generator = Generator(seed)
+    model.write_text(generator.program())
+    with tempfile.TemporaryDirectory() as name:
+        work = Path(name)
+        shutil.copy(model, work / "m.strl")
+        status, printed = run([esterel / "bin/esterel.exe", "-I", "-simul", "m.strl"], work)
+        if "Internal error" in printed:
+            model.unlink()
+            return []
+        if status != 0:
+            model.with_suffix(".eso").write_text("! reset;\n% Output:\n;\n")
+            return [Ending(0, classify(printed, 0))]
+        library = esterel / "lib/libcoresim.a"
+        build: list[str | Path] = [*compiler.split(), "-w", "m.c", library, "-o", "m"]
+        subprocess.run(build, cwd=work, check=True)
+        runs = [simulate(work / "m", generator.inputs(TICKS)) for _ in range(TRACES)]
+    model.with_suffix(".eso").write_text("".join(trace for trace, _ in runs))
+    return [ending for _, ending in runs]
+
+
+def ending_of(case: dict[str, Any]) -> Ending:
+    if case["verdict"] == "pass":
+        return Ending(case["ticks"])
+    return Ending(case["ticks"], classify(case["message"], 1))
+
+
+def check(retick: Path, folder: Path) -> dict[str, list[Ending]]:
+    done = subprocess.run(
+        [retick, "check", "-j", "1", "--json", "-"], cwd=folder, capture_output=True, check=False
+    )
+    endings = collections.defaultdict(list)
+    for case in json.loads(done.stdout)["cases"]:
+        endings[case["model"]].append(ending_of(case))
+    return endings
+
+
+def agree(theirs: Ending, ours: Ending) -> bool:
+    """A tick may hold several faults, of which each tool names the one that it meets first."""
+    at_run_time = {"not constructive", "emitted twice", "unwritten"}
+    return theirs.ticks == ours.ticks and (
+        theirs.fault == ours.fault or {theirs.fault, ours.fault} <= at_run_time
+    )
+
+
+def compare(seeds: range, options: argparse.Namespace, tally: collections.Counter[str]) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        models = {seed: Path(name) / f"p{seed}.strl" for seed in seeds}
+        expected = {
+            model: record(seed, model, options.esterel, options.cc)
+            for seed, model in models.items()
+        }
+        observed = check(options.retick.resolve(), Path(name))
+        for model, theirs in expected.items():
+            if not theirs:
+                tally["left out for an internal error of v5"] += 1
+                continue
+            ours = observed[model.name]
+            tally["programs"] += 1
+            tally["ticks"] += sum(ending.ticks for ending in theirs)
+            tally.update({ending.fault for ending in theirs if ending.fault} or {"no fault"})
+            if len(theirs) != len(ours) or not all(map(agree, theirs, ours)):
+                tally["DISAGREE"] += 1
+                print(f"{model.name}\n  v5:     {theirs}\n  retick: {ours}", flush=True)
+                options.keep.mkdir(parents=True, exist_ok=True)
+                for file in (model, model.with_suffix(".eso")):
+                    shutil.copy(file, options.keep)
+            elif theirs != ours:
+                tally["another fault of the same tick"] += 1
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--programs", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=0, help="that of the first program")
+    parser.add_argument("--retick", type=Path, default=Path("build/retick"))
+    parser.add_argument("--keep", type=Path, default=Path("build/disagreements"))
+    parser.add_argument("--cc", default="cc -no-pie", help="compiles v5's C; tcc is quicker")
+    options = parser.parse_args()
+    if "ESTEREL" not in os.environ:
+        parser.error("set ESTEREL to the folder of an Esterel v5 installation")
+    options.esterel = Path(os.environ["ESTEREL"])
+    tally: collections.Counter[str] = collections.Counter()
+    end = options.seed + options.programs
+    for first in range(options.seed, end, BATCH):
+        compare(range(first, min(first + BATCH, end)), options, tally)
+    print(", ".join(f"{kind}: {count}" for kind, count in tally.most_common()))
+    return 1 if tally["DISAGREE"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -87,12 +87,15 @@ public:
     Error error(std::string_view part, std::string message, std::string help = {}) const {
         return error(place(part.data()), part.size(), std::move(message), std::move(help));
     }
+    Error tickTooLarge(Place place) const;
     /// Throws Error if the name is longer than kMaxNameLength, or the file has too many.
     void checkName(std::string_view name, std::size_t namesSoFar, Place place) const;
 
 private:
     void start();
     void makeRoom();
+    void settleLineEnds(char* fresh);
+    std::string_view lineText(std::uint32_t line) const;
 
     std::string name_;
     std::unique_ptr<ByteStream> stream_;
@@ -104,6 +107,7 @@ private:
     std::uint64_t lineOffset_ = 0;
     std::uint32_t line_ = 1;
     std::string_view lineEnd_ = "\n";
+    bool knowsLineEnd_ = false;
     bool lineIsRead_ = false;
     bool exhausted_ = false;
     bool hadByteOrderMark_ = false;

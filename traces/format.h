@@ -86,6 +86,11 @@ std::size_t rewriteTraces(const Merge& merge);
 /// For a `replace` beyond the last of `count` traces.
 Error noSuchTrace(const std::string& file, std::size_t trace, std::size_t count);
 
+/// For writers. Throws Error if the field has no direction, or a name that cannot be read back.
+void requireWritable(const Field& field, std::string_view format);
+/// Throws Error if so many bytes are too many for a tick.
+void requireWritableTick(std::size_t size);
+
 std::span<const Format* const> allFormats();
 /// By the extension, in any letter case and before a `.zst`. Null if there is none.
 const Format* findFormat(std::string_view fileName);

@@ -19,6 +19,9 @@ std::string_view traceExtension(std::string_view fileName);
 std::unique_ptr<TraceReader> openTrace(const std::filesystem::path& path, TraceTarget& target,
                                        const ReadOptions& options = {});
 
+/// Throws Error if the file exists in a format that needs `overwrite`, and that is not given.
+void requireChangeable(const std::filesystem::path& path, bool overwrite);
+
 struct EditOptions {
     /// The trace that the new one takes the place of. By default new traces are appended.
     std::optional<std::size_t> replace{};

@@ -22,6 +22,8 @@ struct Field {
 struct Layout {
     std::vector<Field> fields;
     Timing timing{};
+    /// Whether the ticks state no outputs, not even that there are none.
+    bool isStimulus = false;
 };
 
 class TraceWriter {

@@ -1,0 +1,365 @@
+// Reads ESO and ESI, as KIELER of any year and Esterel's simulator spell them.
+//
+//     file   = [ tick+ ] ( "!" "reset" ";" tick* )* [ "." ]
+//     tick   = item* [ "%" "Output" ":" item* ] [ "%%" "Output" ":" item* ] ";"
+//     item   = name [ "(" value ")" | "=" value ] | "%%" name ( "=" | ":" ) ( value | text )
+//     name   = ( letter | digit | one of _./@#$&*:+-[] )+ | string        but not a number
+//
+// Blanks, line breaks and commas separate items. Any other `%` starts a comment, which runs to the
+// end of the line and over any `;`. Keywords have any letter case. literal.h has the values, and
+// limits.h the limits.
+//
+// `readUsualItems` takes what recorders write, a word of eight bytes at a time. At anything else it
+// stops, and the lexer takes one token.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "traces/eso.h"
+#include "traces/eso_lexer.h"
+#include "traces/literal.h"
+#include "traces/name_table.h"
+
+namespace retick {
+namespace {
+
+using Form = EsoToken::Form;
+
+constexpr std::string_view kOutputClause = "% Output:";
+
+constexpr std::uint64_t inEachByte(std::uint8_t byte) {
+    return byte * 0x0101010101010101U;
+}
+
+/// Sets the top bit of the first byte below `limit`, and perhaps of later ones.
+constexpr std::uint64_t bytesBelow(std::uint64_t word, std::uint8_t limit) {
+    return (word - inEachByte(limit)) & ~word & inEachByte(0x80);
+}
+
+/// The text up to a `;` or a byte below '-', as blanks and '(' are.
+std::string_view likelyName(const char* first) {
+    for (const char* next = first;; next += 8) {
+        const std::uint64_t word = loadWord(next);
+        if (const auto stops = bytesBelow(word, '-') | bytesBelow(word ^ inEachByte(';'), 1)) {
+            return {first, next + std::countr_zero(stops) / 8};
+        }
+    }
+}
+
+/// Reads up to seven digits and the `)` behind them, with no branch on their number.
+const char* scanShortValue(const char* first, std::uint64_t& value) {
+    std::uint64_t digits = loadWord(first) ^ inEachByte('0');
+    const std::uint64_t others = ((digits + inEachByte(0x76)) | digits) & inEachByte(0x80);
+    const int count = std::countr_zero(others) / 8;
+    if (count % 8 == 0 || first[count] != ')') {
+        return nullptr;
+    }
+    digits <<= 64 - 8 * count;
+    digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ffU;
+    digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffffU;
+    value = (digits * 10000 + (digits >> 32)) & 0xffffffffU;
+    return first + count + 1;
+}
+
+bool atOutputClause(const char* next) {
+    return std::string_view(next, kOutputClause.size()) == kOutputClause;
+}
+
+class EsoReader : public FileReader {
+public:
+    EsoReader(ByteSource source, TraceTarget& target)
+        : source_(std::move(source)), target_(target) {}
+
+    bool nextTrace() override {
+        if (std::exchange(hasBegun_, true)) {
+            skipToReset();
+        }
+        skipEsoBlanks(source_);
+        traceStart_ = source_.mark(source_.begin());
+        traceEnd_ = source_.offset();
+        if (source_.window().empty()) {
+            return false;
+        }
+        lacksSemicolon_ = false;
+        if (atEsoReset(source_)) {
+            nextEsoToken(source_);
+            skipEsoBlanks(source_);
+            lacksSemicolon_ = *source_.begin() != ';';
+            source_.consume(source_.begin() + (lacksSemicolon_ ? 0 : 1));
+            traceEnd_ = source_.offset();
+        }
+        return true;
+    }
+
+    bool readTick(Row row) override {
+        if (lacksSemicolon_) {
+            throw source_.error(traceStart_.place, 1, "expected ';' behind '! reset'");
+        }
+        skipEsoBlanks(source_);
+        if (source_.window().empty() || (*source_.begin() == '!' && atEsoReset(source_))) {
+            return false;
+        }
+        tickStart_ = source_.mark(source_.begin());
+        tickPlace_ = tickStart_.place;
+        part_ = Part::Inputs;
+        bare_ = nullptr;
+        while (!readUsualItems(row)) {
+            skipEsoBlanks(source_);
+            if (source_.offset() - tickStart_.offset > kMaxTickSize) {
+                throw source_.tickTooLarge(tickStart_.place);
+            }
+            if (atEsoReset(source_)) {
+                throw unfinishedTick();
+            }
+            const EsoToken token = nextEsoToken(source_);
+            if (token.form == Form::EndOfFile && token.start.offset == tickStart_.offset) {
+                return false;
+            }
+            if (take(token, row)) {
+                break;
+            }
+        }
+        traceEnd_ = source_.offset();
+        return true;
+    }
+
+    bool listsWhatIsPresent() const override { return true; }
+    bool statesExpectations() const override { return statesExpectations_; }
+    Place tickPlace() const override { return tickPlace_; }
+    std::uint64_t offset() const override { return source_.offset(); }
+    Mark traceStart() const override { return traceStart_; }
+    std::uint64_t traceEnd() const override { return traceEnd_; }
+
+    std::optional<std::string> amendTick(std::string_view text,
+                                         std::span<const Correction> corrections) override {
+        return amendEsoTick(text, corrections);
+    }
+
+private:
+    enum class Part : std::uint8_t { Inputs, Outputs, ExtraOutputs };
+
+    NameTable& names(Side side) { return names_[static_cast<std::size_t>(side)]; }
+    Side side() const { return part_ == Part::Inputs ? Side::Input : Side::Output; }
+
+    /// True if it reached the end of the tick.
+    bool readUsualItems(Row row) {
+        const char* next = source_.begin();
+        const char* const limit = source_.end() - (source_.exhausted() ? 0 : kEsoLookahead / 2);
+        const NameTable* table = &names(side());
+        while (next < limit) {
+            if (const char byte = *next; static_cast<unsigned char>(byte) > ';') {
+                const char* const end = readKnownSignal(next, *table, row);
+                if (end == nullptr) {
+                    break;
+                }
+                next = end + (*end == ' ' ? 1 : 0);
+            } else if (byte == '\n') {
+                source_.startLine(++next);
+            } else if (byte == ';') {
+                source_.consume(next + 1);
+                return true;
+            } else if (byte == ' ' || byte == '\r') {
+                ++next;
+            } else if (part_ == Part::Inputs && atOutputClause(next)) {
+                beginOutputs(Part::Outputs, source_.place(next));
+                table = &names(Side::Output);
+                next += kOutputClause.size();
+                next += *next == ' ' ? 1 : 0;
+            } else {
+                break;
+            }
+        }
+        source_.consume(next);
+        return false;
+    }
+
+    /// Tells where it ends, or null if it has changed nothing.
+    const char* readKnownSignal(const char* first, const NameTable& table, Row row) {
+        const std::string_view name = likelyName(first);
+        Column* const column = table.findPadded(name);
+        if (column == nullptr || column->kind(row) != Kind::Absent) {
+            return nullptr;
+        }
+        const char* end = first + name.size();
+        if (*end == '(') {
+            end = readUsualValue(end + 1, *column, row);
+            if (end == nullptr) {
+                return nullptr;
+            }
+            bare_ = nullptr;
+        } else if (isSeparator(*end) && end < source_.end()) {
+            column->setPresent(row);
+            bare_ = column;
+        } else {
+            return nullptr;
+        }
+        column->setPlace(row, source_.place(first));
+        return end;
+    }
+
+    static bool isSeparator(char byte) {
+        return static_cast<unsigned char>(byte) <= ' ' || byte == ';';
+    }
+
+    const char* readUsualValue(const char* first, Column& column, Row row) const {
+        const bool isNegative = *first == '-';
+        std::uint64_t magnitude = 0;
+        if (const char* const end = scanShortValue(first + (isNegative ? 1 : 0), magnitude)) {
+            column.set(row, Kind::Int, isNegative ? 0 - magnitude : magnitude);
+            return end;
+        }
+        const char* const end = scanWord(first, source_.end(), column, row);
+        if (end != nullptr && *end == ')') {
+            return end + 1;
+        }
+        column.setPresent(row, false);
+        return nullptr;
+    }
+
+    /// True at the end of the tick.
+    bool take(const EsoToken& token, Row row) {
+        Column* const bare = std::exchange(bare_, nullptr);
+        switch (token.form) {
+            case Form::Name:
+                bare_ = &freeCell(token, side(), row);
+                bare_->setPresent(row);
+                return false;
+            case Form::Value:
+                if (bare == nullptr) {
+                    throw fault(token, "this value has no name before it");
+                }
+                bare->set(row, token.value);
+                return false;
+            case Form::Extra:
+                takeExtra(token, row);
+                return false;
+            case Form::Outputs:
+            case Form::ExtraOutputs: {
+                const Part part = token.form == Form::Outputs ? Part::Outputs : Part::ExtraOutputs;
+                if (part <= part_) {
+                    throw fault(token, "the tick states its outputs twice",
+                                "is the ';' between two ticks missing, or inside a comment?");
+                }
+                beginOutputs(part, part_ == Part::Inputs ? token.start.place : tickPlace_);
+                return false;
+            }
+            case Form::EndOfTick:
+                return true;
+            default:
+                throw unfinishedTick();
+        }
+    }
+
+    void takeExtra(const EsoToken& token, Row row) {
+        Column& column = freeCell(token, part_ == Part::ExtraOutputs ? Side::Output : Side::Extra, row);
+        const bool isText = column.type().base == Base::String && column.type().shape.empty() &&
+                            !token.bareText.empty() && token.value.kind() != Kind::Any;
+        column.set(row, isText ? Value::string(token.bareText) : token.value);
+        statesExpectations_ = true;
+    }
+
+    void beginOutputs(Part part, Place place) {
+        part_ = part;
+        tickPlace_ = place;
+        bare_ = nullptr;
+        statesExpectations_ = true;
+    }
+
+    /// The column of the token's name, which the tick has not set yet.
+    Column& freeCell(const EsoToken& token, Side side, Row row) {
+        // The quick path must not find a name that needs its quotes.
+        const std::string spelling = esoName(token.name);
+        Column* column = names(side).find(spelling);
+        if (column == nullptr) {
+            source_.checkName(token.name, nameCount_, token.start.place);
+            column = &target_.column(token.name, side, token.start.place);
+            names(side).add(spelling, *column);
+            ++nameCount_;
+        }
+        if (column->kind(row) != Kind::Absent) {
+            throw fault(token, fmt::format("'{}' is given twice in one tick", token.name),
+                        "is the ';' between two ticks missing?");
+        }
+        column->setPlace(row, token.start.place);
+        return *column;
+    }
+
+    Error fault(const EsoToken& token, std::string message, std::string help = {}) const {
+        return source_.error(token.start.place, source_.offset() - token.start.offset,
+                             std::move(message), std::move(help));
+    }
+
+    Error unfinishedTick() const {
+        const bool hasOnlyOutputs = part_ != Part::Inputs && tickPlace_ == tickStart_.place;
+        return source_.error(tickStart_.place, 1, "this tick is cut off before its ';'",
+                             hasOnlyOutputs ? "'% Output:' belongs to the tick that the next ';' ends"
+                                            : "each tick ends with ';'");
+    }
+
+    /// Looks only at the bytes that can start or hide a reset, so a fault does not stop it.
+    void skipToReset() {
+        while (true) {
+            skipEsoBlanks(source_);
+            if (source_.window().empty() || atEsoReset(source_)) {
+                return;
+            }
+            const char* const limit = source_.end() - (source_.exhausted() ? 0 : kEsoLookahead / 2);
+            const char* next = source_.begin();
+            for (; next < limit; ++next) {
+                if (*next == '\n') {
+                    source_.startLine(next + 1);
+                } else if (*next == '%' && atOutputClause(next)) {
+                    statesExpectations_ = true;
+                } else if (*next == '%' || *next == '!' || *next == '"' || *next == '\'') {
+                    break;
+                }
+            }
+            if (next == source_.begin()) {
+                skipToken();
+            } else {
+                source_.consume(next);
+            }
+        }
+    }
+
+    void skipToken() {
+        if (*source_.begin() == '\'') {
+            const Scanned string = scanLiteral(source_.window());
+            source_.consume(source_.begin() + (string.fault.empty() ? string.size : 1));
+            return;
+        }
+        const std::uint64_t start = source_.offset();
+        try {
+            statesExpectations_ |= nextEsoToken(source_).form != Form::Name;
+        } catch (const Error&) {
+            // Whoever reads this trace gets the error.
+            if (source_.offset() == start) {
+                skipEsoLine(source_);
+            }
+        }
+    }
+
+    ByteSource source_;
+    TraceTarget& target_;
+    std::array<NameTable, 3> names_;
+    std::size_t nameCount_ = 0;
+    Mark traceStart_;
+    std::uint64_t traceEnd_ = 0;
+    Mark tickStart_;
+    Place tickPlace_;
+    Part part_ = Part::Inputs;
+    /// The signal just named, while a value may still follow.
+    Column* bare_ = nullptr;
+    bool hasBegun_ = false;
+    bool lacksSemicolon_ = false;
+    bool statesExpectations_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<FileReader> readEso(ByteSource source, TraceTarget& target, const ReadOptions&) {
+    return std::make_unique<EsoReader>(std::move(source), target);
+}
+
+}  // namespace retick

@@ -1,0 +1,73 @@
+// Finds the column of a name in a few instructions, whatever order the names come in.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/column.h"
+
+namespace retick {
+
+/// Eight bytes of text, the first in the lowest bits.
+inline std::uint64_t loadWord(const char* text) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, text, sizeof word);
+    return std::endian::native == std::endian::little ? word : __builtin_bswap64(word);
+}
+
+/// Keeps the first 0 to 7 bytes.
+constexpr std::uint64_t firstBytes(std::uint64_t word, std::size_t count) {
+    return word & ((std::uint64_t{1} << (8 * count)) - 1);
+}
+
+class NameTable {
+public:
+    /// Null if it was never added. The eight bytes behind the name must be readable.
+    Column* findPadded(std::string_view name) const {
+        const std::uint64_t key = keyOf(name);
+        for (std::size_t index = home(key);; index = (index + 1) & (slots_.size() - 1)) {
+            const Slot& slot = slots_[index];
+            const bool matches = slot.key == key && slot.size == name.size() &&
+                                 (name.size() < 8 || std::memcmp(slot.name, name.data(), slot.size) == 0);
+            if (matches || slot.column == nullptr) {
+                return slot.column;
+            }
+        }
+    }
+    Column* find(std::string_view name);
+    void add(std::string_view name, Column& column);
+    std::size_t size() const { return names_.size(); }
+
+private:
+    static constexpr std::uint64_t kMixer = 0x9e3779b97f4a7c15;
+
+    struct Slot {
+        std::uint64_t key = 0;
+        Column* column = nullptr;
+        const char* name = nullptr;
+        std::size_t size = 0;
+    };
+
+    /// A short name is its own key, and a long one is hashed.
+    static std::uint64_t keyOf(std::string_view name) {
+        std::uint64_t hash = 0;
+        for (; name.size() >= 8; name.remove_prefix(8)) {
+            hash = std::rotl((hash ^ loadWord(name.data())) * kMixer, 29);
+        }
+        return hash ^ firstBytes(loadWord(name.data()), name.size());
+    }
+    std::size_t home(std::uint64_t key) const { return (key * kMixer) >> shift_; }
+    void insert(const Slot& slot);
+
+    std::vector<Slot> slots_{16};
+    int shift_ = 60;
+    std::deque<std::string> names_;
+    std::string padded_;
+};
+
+}  // namespace retick

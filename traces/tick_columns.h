@@ -1,0 +1,45 @@
+// A target for reading a trace with no simulator: it takes every name, and holds one tick.
+#pragma once
+
+#include <map>
+#include <string>
+#include <utility>
+
+#include "traces/reader.h"
+#include "traces/writer.h"
+
+namespace retick {
+
+class TickColumns : public TraceTarget {
+public:
+    static constexpr Row kRow = 0;
+
+    TickColumns() = default;
+    /// Offers a simulator's ports to the reader, and gives the columns their types.
+    TickColumns(std::vector<Port> inputs, std::vector<Port> outputs, Timing timing);
+    TickColumns(const TickColumns&) = delete;
+    TickColumns& operator=(const TickColumns&) = delete;
+
+    Column& column(std::string_view name, Side side, Place place) override;
+    std::vector<Port> inputs() const override { return inputs_; }
+    std::vector<Port> outputs() const override { return outputs_; }
+    Timing timing() const override { return layout_.timing; }
+
+    /// Empties the row and reads the next tick into it. False at the end of the trace.
+    bool read(TraceReader& reader);
+    /// The names so far, in order of first mention, ready for a writer.
+    Layout& layout() { return layout_; }
+    const Layout& layout() const { return layout_; }
+
+private:
+    using Key = std::pair<Side, std::string>;
+
+    std::vector<Port> inputs_;
+    std::vector<Port> outputs_;
+    std::map<Key, Type> types_;
+    std::map<Key, Column> byName_;
+    std::vector<Column*> columns_;
+    Layout layout_;
+};
+
+}  // namespace retick

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "traces/byte_stream.h"
 #include "traces/files.h"
@@ -202,12 +203,13 @@ std::string_view ByteSource::lineText(std::uint32_t line) const {
 Error ByteSource::error(Place place, std::size_t length, std::string message,
                         std::string help) const {
     const std::string_view line = lineText(place.line);
-    return Error({.message = std::move(message),
-                  .file = name_,
-                  .place = place,
-                  .excerpt = std::string(place.column <= line.size() + 1 ? line : ""),
-                  .length = static_cast<std::uint32_t>(std::clamp<std::size_t>(length, 1, kHistory)),
-                  .help = std::move(help)});
+    return Error(
+        {.message = std::move(message),
+         .file = name_,
+         .place = place,
+         .excerpt = std::string(place.column <= line.size() + 1 ? line : ""),
+         .length = static_cast<std::uint32_t>(std::clamp<std::size_t>(length, 1, kHistory)),
+         .help = std::move(help)});
 }
 
 Error ByteSource::tickTooLarge(Place place) const {

@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "traces/eso.h"
 #include "traces/eso_lexer.h"
@@ -252,7 +253,8 @@ private:
     }
 
     void takeExtra(const EsoToken& token, Row row) {
-        Column& column = freeCell(token, part_ == Part::ExtraOutputs ? Side::Output : Side::Extra, row);
+        Column& column =
+            freeCell(token, part_ == Part::ExtraOutputs ? Side::Output : Side::Extra, row);
         const bool isText = column.type().base == Base::String && column.type().shape.empty() &&
                             !token.bareText.empty() && token.value.kind() != Kind::Any;
         column.set(row, isText ? Value::string(token.bareText) : token.value);
@@ -293,8 +295,9 @@ private:
     Error unfinishedTick() const {
         const bool hasOnlyOutputs = part_ != Part::Inputs && tickPlace_ == tickStart_.place;
         return source_.error(tickStart_.place, 1, "this tick is cut off before its ';'",
-                             hasOnlyOutputs ? "'% Output:' belongs to the tick that the next ';' ends"
-                                            : "each tick ends with ';'");
+                             hasOnlyOutputs
+                                 ? "'% Output:' belongs to the tick that the next ';' ends"
+                                 : "each tick ends with ';'");
     }
 
     /// Looks only at the bytes that can start or hide a reset, so a fault does not stop it.

@@ -1,0 +1,52 @@
+// Compiles and links the program of a worker with the user's C or C++ compiler.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "components/native/build_cache.h"
+#include "components/process/process.h"
+
+namespace retick {
+
+/// Whether the name is that of a C++ source or header.
+bool isCpp(const std::filesystem::path& file);
+
+/// A string literal of C that holds any bytes.
+std::string cString(std::string_view text);
+/// A line that includes the file. Throws Error for a name that C cannot spell.
+std::string includeLine(const std::filesystem::path& file);
+
+struct Compiler {
+    /// $CC and $CXX, or else cc and c++.
+    Compiler();
+
+    std::vector<std::string> c;
+    std::vector<std::string> cpp;
+    /// For compiling and linking, behind retick's own -O2.
+    std::vector<std::string> flags;
+
+    /// What a BuildKey needs of the compilers, the environment and retick itself.
+    std::vector<std::string> key(const LinkContext& context) const;
+    /// The compiler for this file with its flags. "retick_worker.h" can be included.
+    std::vector<std::string> command(Builder& builder, const std::filesystem::path& source) const;
+    /// Tells the object file, which is in the scratch folder.
+    std::filesystem::path compile(Builder& builder, const std::filesystem::path& source,
+                                  const std::vector<std::string>& moreFlags = {}) const;
+    /// Links objects and libraries, one of which defines `retick_handle`, into the build's worker.
+    /// A `main` among them is not run.
+    void link(Builder& builder, const std::vector<std::filesystem::path>& objects,
+              bool asCpp) const;
+};
+
+/// Runs the program that `Compiler::link` made. Keep the build for as long as it is used.
+Command workerCommand(const Build& build, const LinkContext& context);
+
+/// A whole cached build: `harness` is C that includes "retick_worker.h" and defines
+/// `retick_handle`, and `sources` are compiled beside it.
+Build buildWorker(const std::string& harness, const std::vector<std::filesystem::path>& sources,
+                  const Compiler& compiler, const LinkContext& context);
+
+}  // namespace retick

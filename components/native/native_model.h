@@ -1,0 +1,54 @@
+// A model whose ticks run in a worker.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "components/native/build_cache.h"
+#include "components/native/record_layout.h"
+#include "components/native/worker.h"
+#include "components/simulator.h"
+
+namespace retick {
+
+/// The handler gets RETICK_RESET with `setup` as its request and the size of that as its count;
+/// RETICK_TICKS with records as in record_layout.h; and RETICK_FINISH if the trace reached its end.
+/// It must set every byte of presence in its reply, and may return after fewer ticks than asked.
+struct NativeProgram {
+    Command command;
+    std::vector<Port> inputs;
+    std::vector<Port> outputs;
+    /// Given to the frame, if it has a step or a clock or samples after.
+    Timing timing{};
+    std::string setup{};
+    /// Where the program lies, if it was built.
+    Build build{};
+    /// How messages name it.
+    std::string subject = "the model";
+};
+
+/// Keeps its workers between traces.
+class NativeModel : public Model {
+public:
+    NativeModel(NativeProgram program, LinkContext context);
+    std::unique_ptr<Component> start() const override;
+
+    const NativeProgram& program() const { return program_; }
+    const LinkContext& context() const { return context_; }
+
+private:
+    friend class NativeComponent;
+    std::unique_ptr<Worker> borrowWorker() const;
+    void giveBack(std::unique_ptr<Worker> worker) const;
+
+    NativeProgram program_;
+    LinkContext context_;
+    RecordLayout inputs_;
+    RecordLayout outputs_;
+    mutable std::mutex mutex_;
+    mutable std::vector<std::unique_ptr<Worker>> idle_;
+};
+
+}  // namespace retick

@@ -12,6 +12,7 @@ class Abort {
 public:
     /// May be called from any thread, and from a signal handler.
     void request() { requested_.store(true); }
+    void withdraw() { requested_.store(false); }
     bool requested() const { return requested_.load(std::memory_order_relaxed); }
     void check() const {
         if (requested()) {

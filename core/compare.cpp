@@ -179,10 +179,14 @@ Row skipSameCells(const Column& expected, const Column& observed, Row first, Row
             const Kind left = leftKinds[row];
             const Kind right = rightKinds[row];
             const bool isWord = (right >= Kind::Bool) & (right <= Kind::Float);
+            const bool isWhole = (right == Kind::Bool) | (right == Kind::Int);
+            // ESO spells a variable's 0 and 1 by leaving it out and by its bare name.
             const bool isSame =
-                ((left == right) & ((left == Kind::Absent) | (left == Kind::Pure) |
-                                    (isWord & (leftWords[row] == rightWords[row])))) |
-                (isVariable & isWord & (left == Kind::Absent) & (rightWords[row] == 0));
+                ((left == right) & ((left == Kind::Absent) | (left == Kind::Pure))) |
+                (isWord & (leftWords[row] == rightWords[row]) &
+                 ((left == right) | (isWhole & (left == Kind::Int)))) |
+                (isVariable & isWord & (left == Kind::Absent) & (rightWords[row] == 0)) |
+                (isVariable & isWhole & (left == Kind::Pure) & (rightWords[row] != 0));
             if (!isSame && !(left == right && hasBytes(left) && left != Kind::Logic &&
                              expected.bytes(row) == observed.bytes(row))) {
                 return row;

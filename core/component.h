@@ -58,7 +58,7 @@ enum class Role : std::uint8_t {
 };
 
 /// For each trace the scheduler calls `reset`, runs the ticks, calls `finish` if the trace reached
-/// its end, and always calls `stop`. A fault is an exception, best an Error.
+/// its end, and always calls `stop`, last link first. A fault is an exception, best an Error.
 class Component {
 public:
     virtual ~Component() = default;

@@ -91,6 +91,7 @@ public:
                                           writer->second->name, name),
                         R"(give one of them another name with "rename")");
         }
+        hasOutputs = true;
         signal.isExtra = signal.isExtra || port.isExtra;
         signal.observed = &frame().addColumn(std::move(port.type));
         return *signal.observed;
@@ -122,6 +123,7 @@ public:
     std::string name;
     std::size_t index;
     bool isSimulator;
+    bool hasOutputs = false;
     bool hasOpenInputs = false;
     bool hasOpenOutputs = false;
     std::vector<Reading> readings;
@@ -142,15 +144,15 @@ Connections::Connections(Frame& frame, const std::vector<Link>& chain) : frame_(
         link.component->connect(*plugs_.back());
     }
     isLocked_ = true;
-    const Plug* earlier = nullptr;
-    bool isEarlierOpen = false;
+    bool hasReader = false;
+    bool hasOpenReader = false;
     for (const auto& plug : plugs_) {
         if (plug->isSimulator) {
             // What an open link reads or writes is not known yet, so assume the worst.
-            hasFeedback_ =
-                hasFeedback_ || isEarlierOpen || (earlier != nullptr && plug->hasOpenOutputs);
-            earlier = plug.get();
-            isEarlierOpen = isEarlierOpen || plug->hasOpenInputs;
+            hasFeedback_ = hasFeedback_ || (plug->hasOpenOutputs && hasReader) ||
+                           (plug->hasOutputs && hasOpenReader);
+            hasOpenReader = hasOpenReader || plug->hasOpenInputs;
+            hasReader = hasReader || hasOpenReader || !plug->readings.empty();
             resolve(*plug);
         }
     }

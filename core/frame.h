@@ -29,8 +29,9 @@ struct Signal {
     bool isExtra = false;
     /// Judged by a link of its own, so neither recorded nor compared with the trace.
     bool isAsserted = false;
-    /// Whether the trace names it as an input.
+    /// Whether the trace names it as an input, and as an output.
     bool isDriven = false;
+    bool isStated = false;
     /// Whether a link reads it from another link alone, so that no trace may drive it.
     bool isWired = false;
     /// How it is compared with `expected`. Nothing if it is not.

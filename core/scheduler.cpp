@@ -205,8 +205,8 @@ void Scheduler::fail(std::size_t link, std::optional<Tick> tick) {
 
 void Scheduler::stopLinks() {
     if (std::exchange(isRunning_, false)) {
-        for (const Link& link : chain_) {
-            link.component->stop();
+        for (auto link = chain_.rbegin(); link != chain_.rend(); ++link) {
+            link->component->stop();
         }
     }
 }

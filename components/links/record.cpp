@@ -1,0 +1,51 @@
+#include "components/links/record.h"
+
+namespace retick {
+
+Record::Record(OpenWriter open, std::shared_ptr<const Rules> rules,
+               const std::map<std::string, std::string>& rename)
+    : open_(std::move(open)), rules_(rules ? std::move(rules) : std::make_shared<Rules>()) {
+    for (const auto& [own, framed] : rename) {
+        fileNames_.emplace(framed, own);
+    }
+}
+
+void Record::addFields() {
+    const auto add = [&](const Signal& signal, Side side, const Column* column) {
+        if (column != nullptr && written_.insert(column).second) {
+            const auto renamed = fileNames_.find(signal.name);
+            layout_.fields.push_back(
+                {renamed == fileNames_.end() ? signal.name : renamed->second, side, column});
+        }
+    };
+    for (const Signal& signal : frame_->signals()) {
+        add(signal, Side::Input, signal.isWired ? nullptr : signal.input);
+    }
+    for (const Signal& signal : frame_->signals()) {
+        if (rules_->isExtraVariable(signal.name)) {
+            add(signal, Side::Extra, signal.observed);
+        } else if (!signal.isExtra && !signal.isAsserted) {
+            add(signal, Side::Output, signal.observed);
+        }
+    }
+    layout_.timing = frame_->timing;
+    columnsSeen_ = frame_->columnCount();
+}
+
+void Record::advance(Rows& rows) {
+    if (columnsSeen_ != frame_->columnCount()) {
+        addFields();
+    }
+    if (writer_ == nullptr) {
+        writer_ = &open_(layout_);
+    }
+    if (!hasBegun_) {
+        writer_->beginTrace(comment_);
+        hasBegun_ = true;
+    }
+    for (; rows.next < rows.end; ++rows.next) {
+        writer_->writeTick(rows.next);
+    }
+}
+
+}  // namespace retick

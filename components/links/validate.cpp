@@ -1,0 +1,208 @@
+#include "components/links/validate.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/compare.h"
+
+namespace retick {
+namespace {
+
+Tick before(Tick tick, std::size_t distance) {
+    return tick - std::min<Tick>(tick, distance);
+}
+
+/// Calls `visit` for each run of ticks in [first, end) that is not skipped.
+template <typename Visit>
+void forUnskipped(const std::vector<TickRange>& skipped, Tick first, Tick end, Visit visit) {
+    for (const TickRange& range : skipped) {
+        if (first < end && range.last >= first) {
+            visit(first, std::clamp(range.first, first, end));
+            first = std::min(range.last, end - 1) + 1;
+        }
+    }
+    visit(first, std::max(first, end));
+}
+
+}  // namespace
+
+Validate::Validate(std::shared_ptr<const Rules> rules)
+    : rules_(rules ? std::move(rules) : std::make_shared<Rules>()) {}
+
+void Validate::connect(Wiring& wiring) {
+    frame_ = &wiring.frame();
+    frame_->delay = std::max(frame_->delay, rules_->longestShift());
+    nothing_ = &frame_->addColumn({});
+}
+
+void Validate::reset() {
+    end_ = 0;
+}
+
+std::optional<std::string> Validate::save() const {
+    return frame_->delay == 0 ? std::optional<std::string>("") : std::nullopt;
+}
+
+void Validate::bind() {
+    std::deque<Signal>& signals = frame_->signals();
+    while (checks_.size() < signals.size()) {
+        Signal& signal = signals[checks_.size()];
+        rules_->notice(signal.name);
+        checks_.push_back({&signal, rules_->compares(signal.name), rules_->ruleFor(signal.name)});
+    }
+    active_.clear();
+    for (Check& check : checks_) {
+        Signal& signal = *check.signal;
+        signal.isExtra =
+            signal.isExtra || (rules_->isExtraVariable(signal.name) && signal.observed != nullptr);
+        if (!check.isCompared || (signal.isAsserted && !signal.isStated)) {
+            continue;
+        }
+        if (signal.expected == nullptr && signal.observed != nullptr && !signal.isExtra &&
+            frame_->listsWhatIsPresent) {
+            signal.expected = &frame_->addColumn(signal.observed->type());
+        }
+        if (signal.expected != nullptr) {
+            // A tick that does not state an extra variable says nothing about it.
+            check.rule.comparison.allowsExtra = check.rule.comparison.allowsExtra || signal.isExtra;
+            signal.comparison = check.rule.comparison;
+            active_.push_back(&check);
+        }
+    }
+    columnsSeen_ = frame_->columnCount();
+}
+
+const Column& Validate::observed(const Check& check) const {
+    return check.signal->observed != nullptr ? *check.signal->observed : *nothing_;
+}
+
+void Validate::advance(Rows& rows) {
+    if (columnsSeen_ != frame_->columnCount()) {
+        bind();
+    }
+    const Tick first = frame_->tickAt(rows.next);
+    end_ = frame_->tickAt(rows.end);
+    Outcome& outcome = frame_->outcome;
+    std::uint64_t open = 0;
+    for (const Check* check : active_) {
+        open += judge(*check, before(first, check->reach()), before(end_, check->reach()));
+    }
+    const Tick counted =
+        outcome.divergence ? std::clamp(outcome.divergence->tick + 1, first, end_) : end_;
+    outcome.valuesCompared += (counted - first) * active_.size();
+    outcome.valuesCompared -= std::min(open, outcome.valuesCompared);
+    rows.next = rows.end;
+}
+
+std::uint64_t Validate::judge(const Check& check, Tick first, Tick end) {
+    Outcome& outcome = frame_->outcome;
+    if (outcome.divergence) {
+        end = std::max(first, std::min(end, outcome.divergence->tick + 1));
+    }
+    const Column& expected = *check.signal->expected;
+    const Column& actual = observed(check);
+    const Comparison& comparison = check.rule.comparison;
+    const bool sameIsFine = comparison.volatility != Comparison::Volatility::OtherValue;
+    std::uint64_t open = end - first;
+    forUnskipped(check.rule.skipped, first, end, [&](Tick from, Tick to) {
+        const Row last = frame_->rowOf(to);
+        Row row = frame_->rowOf(from);
+        open -= last - row;
+        if (comparison.allowsExtra) {
+            open += std::count(expected.kinds() + row, expected.kinds() + last, Kind::Absent);
+        }
+        for (; (row = sameIsFine ? skipSameCells(expected, actual, row, last) : row) < last;
+             ++row) {
+            if (expected.kind(row) == Kind::Any) {
+                ++open;
+            } else if (matches(expected.value(row), actual.value(row), actual.type(), comparison)) {
+                outcome.unknownsIgnored +=
+                    expected.kind(row) == Kind::Logic && comparison.ignoresUnknowns ? 1 : 0;
+            } else if (!isWithinReach(check, frame_->tickAt(row))) {
+                report(check, frame_->tickAt(row));
+                break;
+            }
+        }
+    });
+    return open;
+}
+
+/// Both sides need a partner, or a lost pulse and an extra one would match the silence beside them.
+bool Validate::isWithinReach(const Check& check, Tick tick) const {
+    const Column& actual = observed(check);
+    const auto anyMatch = [&](std::size_t earlier, std::size_t later, bool movesObserved) {
+        for (Tick other = before(tick, earlier); other <= tick + later && other < end_; ++other) {
+            if (other != tick &&
+                matches(check.signal->expected->value(frame_->rowOf(movesObserved ? tick : other)),
+                        actual.value(frame_->rowOf(movesObserved ? other : tick)), actual.type(),
+                        check.rule.comparison)) {
+                return true;
+            }
+        }
+        return false;
+    };
+    const SignalRule& rule = check.rule;
+    return anyMatch(rule.lead, rule.lag, true) && anyMatch(rule.lag, rule.lead, false);
+}
+
+void Validate::report(const Check& check, Tick tick) {
+    const Row row = frame_->rowOf(tick);
+    const Column& expected = *check.signal->expected;
+    const Column& actual = observed(check);
+    const Type& type = actual.type();
+    Difference difference{check.signal->name, expected.value(row), actual.value(row)};
+    if (expected.kind(row) == Kind::Absent) {
+        difference.expected = type.rest();
+    } else {
+        difference.place = expected.place(row);
+    }
+    difference.detail =
+        explainMismatch(difference.expected, difference.observed, type, check.rule.comparison);
+    if (difference.expected.kind() != Kind::Pure) {
+        difference.expected = type.fit(difference.expected).value_or(difference.expected);
+    }
+    if (check.signal->observed == nullptr && !frame_->hasOpenOutputs) {
+        difference.detail = "the simulator has no such output";
+        std::vector<std::string> outputs;
+        for (const Signal& signal : frame_->signals()) {
+            if (signal.observed != nullptr) {
+                outputs.push_back(signal.name);
+            }
+        }
+        if (const std::string near = suggest(check.signal->name, outputs); !near.empty()) {
+            difference.detail += "; " + near;
+        }
+    }
+    frame_->report({.tick = tick, .signals = {std::move(difference)}});
+}
+
+void Validate::finish() {
+    if (end_ == 0) {
+        return;
+    }
+    Outcome& outcome = frame_->outcome;
+    for (const Check* check : active_) {
+        outcome.valuesCompared -=
+            std::min(judge(*check, before(end_, check->reach()), end_), outcome.valuesCompared);
+    }
+    for (const Check& check : checks_) {
+        const Signal& signal = *check.signal;
+        if (!check.isCompared || signal.isAsserted) {
+            continue;
+        }
+        if (signal.observed != nullptr && signal.expected == nullptr &&
+            (!signal.isExtra || rules_->isExtraVariable(signal.name))) {
+            outcome.unchecked.push_back(signal.name);
+        }
+        if (signal.observed == nullptr && signal.expected != nullptr && !frame_->hasOpenOutputs &&
+            !frame_->listsWhatIsPresent) {
+            throw Error(
+                fmt::format("the trace has a column '{}', but the simulator has no such output",
+                            signal.name),
+                R"(to leave the column out, list it under "ignore" in the validate link)");
+        }
+    }
+}
+
+}  // namespace retick

@@ -1,0 +1,54 @@
+// The link that compares the outputs with what the trace expects.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "components/links/rules.h"
+#include "core/component.h"
+
+namespace retick {
+
+/// Reports the earliest divergence to the frame. To see every one, run a tick at a time and clear
+/// the frame's divergence in between.
+class Validate : public Component {
+public:
+    explicit Validate(std::shared_ptr<const Rules> rules = {});
+
+    Role role() const override { return Role::Sink; }
+    void connect(Wiring& wiring) override;
+    void reset() override;
+    void advance(Rows& rows) override;
+    void finish() override;
+    std::optional<std::string> save() const override;
+
+private:
+    struct Check {
+        Signal* signal;
+        bool isCompared;
+        SignalRule rule;
+
+        /// How many ticks it is judged late.
+        std::size_t reach() const { return std::max(rule.lead, rule.lag); }
+    };
+
+    void bind();
+    /// Judges the ticks in [first, end), and tells how many values it left open.
+    std::uint64_t judge(const Check& check, Tick first, Tick end);
+    bool isWithinReach(const Check& check, Tick tick) const;
+    void report(const Check& check, Tick tick);
+    const Column& observed(const Check& check) const;
+
+    std::shared_ptr<const Rules> rules_;
+    Frame* frame_ = nullptr;
+    /// Stands for an output that the simulator lacks.
+    const Column* nothing_ = nullptr;
+    /// One for each signal of the frame, and those among them that have an expectation.
+    std::deque<Check> checks_;
+    std::vector<const Check*> active_;
+    std::size_t columnsSeen_ = 0;
+    /// Behind the last tick that has run.
+    Tick end_ = 0;
+};
+
+}  // namespace retick

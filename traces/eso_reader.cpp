@@ -29,20 +29,11 @@ using Form = EsoToken::Form;
 
 constexpr std::string_view kOutputClause = "% Output:";
 
-constexpr std::uint64_t inEachByte(std::uint8_t byte) {
-    return byte * 0x0101010101010101U;
-}
-
-/// Sets the top bit of the first byte below `limit`, and perhaps of later ones.
-constexpr std::uint64_t bytesBelow(std::uint64_t word, std::uint8_t limit) {
-    return (word - inEachByte(limit)) & ~word & inEachByte(0x80);
-}
-
 /// The text up to a `;` or a byte below '-', as blanks and '(' are.
 std::string_view likelyName(const char* first) {
     for (const char* next = first;; next += 8) {
         const std::uint64_t word = loadWord(next);
-        if (const auto stops = bytesBelow(word, '-') | bytesBelow(word ^ inEachByte(';'), 1)) {
+        if (const auto stops = bytesBelow(word, '-') | bytesEqual(word, ';')) {
             return {first, next + std::countr_zero(stops) / 8};
         }
     }

@@ -5,16 +5,20 @@
 #include "traces/eso.h"
 #include "traces/files.h"
 #include "traces/format.h"
+#include "traces/jsonl.h"
 #include "traces/limits.h"
 #include "traces/literal.h"
 
 namespace retick {
 
 std::span<const Format* const> allFormats() {
+    // clang-format off
     static constexpr const Format* kFormats[] = {
         &kEsoFormat,
         &kEsiFormat,
+        &kJsonlFormat,
     };
+    // clang-format on
     return kFormats;
 }
 
@@ -44,9 +48,9 @@ const Format& formatOf(const std::filesystem::path& path) {
 
 void requireWritable(const Field& field, std::string_view format) {
     if (field.side == Side::Unknown) {
-        throw Error(fmt::format("{} has to say whether '{}' is an input or an output", format,
-                                field.name),
-                    "name the inputs with --in, or mark the columns as in:NAME and out:NAME");
+        throw Error(
+            fmt::format("{} has to say whether '{}' is an input or an output", format, field.name),
+            "name the inputs with --in, or mark the columns as in:NAME and out:NAME");
     }
     if (field.name.empty() || field.name.size() > kMaxNameLength) {
         throw Error(fmt::format("cannot write the name '{}': a name has 1 to {} bytes",

@@ -10,20 +10,9 @@
 #include <vector>
 
 #include "core/column.h"
+#include "traces/words.h"
 
 namespace retick {
-
-/// Eight bytes of text, the first in the lowest bits.
-inline std::uint64_t loadWord(const char* text) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, text, sizeof word);
-    return std::endian::native == std::endian::little ? word : __builtin_bswap64(word);
-}
-
-/// Keeps the first 0 to 7 bytes.
-constexpr std::uint64_t firstBytes(std::uint64_t word, std::size_t count) {
-    return word & ((std::uint64_t{1} << (8 * count)) - 1);
-}
 
 class NameTable {
 public:
@@ -32,8 +21,9 @@ public:
         const std::uint64_t key = keyOf(name);
         for (std::size_t index = home(key);; index = (index + 1) & (slots_.size() - 1)) {
             const Slot& slot = slots_[index];
-            const bool matches = slot.key == key && slot.size == name.size() &&
-                                 (name.size() < 8 || std::memcmp(slot.name, name.data(), slot.size) == 0);
+            const bool matches =
+                slot.key == key && slot.size == name.size() &&
+                (name.size() < 8 || std::memcmp(slot.name, name.data(), slot.size) == 0);
             if (matches || slot.column == nullptr) {
                 return slot.column;
             }

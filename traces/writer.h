@@ -24,6 +24,8 @@ struct Layout {
     Timing timing{};
     /// Whether the ticks state no outputs, not even that there are none.
     bool isStimulus = false;
+    /// Whether `false` has to stay apart from absence for a reader that knows no types.
+    bool falseIsPresent = false;
 };
 
 class TraceWriter {

@@ -1,0 +1,36 @@
+// Looks at eight bytes of text at once, on any processor.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+namespace retick {
+
+/// The first byte is in the lowest bits.
+inline std::uint64_t loadWord(const char* text) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, text, sizeof word);
+    return std::endian::native == std::endian::little ? word : __builtin_bswap64(word);
+}
+
+/// Keeps the first 0 to 7 bytes.
+constexpr std::uint64_t firstBytes(std::uint64_t word, std::size_t count) {
+    return word & ((std::uint64_t{1} << (8 * count)) - 1);
+}
+
+constexpr std::uint64_t inEachByte(std::uint8_t byte) {
+    return byte * 0x0101010101010101U;
+}
+
+/// Sets the top bit of the first byte below `limit`, and perhaps of later ones.
+constexpr std::uint64_t bytesBelow(std::uint64_t word, std::uint8_t limit) {
+    return (word - inEachByte(limit)) & ~word & inEachByte(0x80);
+}
+
+/// The same for the first byte that equals `byte`.
+constexpr std::uint64_t bytesEqual(std::uint64_t word, std::uint8_t byte) {
+    return bytesBelow(word ^ inEachByte(byte), 1);
+}
+
+}  // namespace retick

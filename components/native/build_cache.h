@@ -51,10 +51,13 @@ public:
     void dependOnRule(const std::filesystem::path& rule,
                       const std::vector<std::filesystem::path>& searched = {});
     const std::set<std::filesystem::path>& dependencies() const { return dependencies_; }
+    /// False if a dependency could not be followed. The build then serves this run only.
+    bool isKept() const { return isKept_; }
 
 private:
     std::filesystem::path folder_;
     const LinkContext& context_;
+    bool isKept_ = true;
     std::set<std::filesystem::path> dependencies_;
 };
 

@@ -28,7 +28,9 @@ struct Compiler {
     /// For compiling and linking, behind retick's own -O2.
     std::vector<std::string> flags;
 
-    /// What a BuildKey needs of the compilers, the environment and retick itself.
+    /// What a BuildKey needs of the compilers, the flags and the environment.
+    std::vector<std::string> toolKey(const LinkContext& context) const;
+    /// The same with the schedule's folder and retick itself, for a build with a harness.
     std::vector<std::string> key(const LinkContext& context) const;
     /// The compiler for this file with its flags. "retick_worker.h" can be included.
     std::vector<std::string> command(Builder& builder, const std::filesystem::path& source) const;

@@ -1,6 +1,7 @@
 // A model whose ticks run in a worker.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -27,6 +28,10 @@ struct NativeProgram {
     Build build{};
     /// How messages name it.
     std::string subject = "the model";
+    /// Builds it without optimisation, for gdb. If this is empty, gdb gets `command`.
+    std::function<Build()> buildForGdb{};
+    /// What takes gdb from the start of the handler into the user's code.
+    std::vector<std::string> gdbCommands{};
 };
 
 /// Keeps its workers between traces.

@@ -37,6 +37,8 @@ public:
     const unsigned char* reply() const;
     /// Adds a text to the next request.
     RetickText putText(std::string_view text);
+    /// All that `putText` has added since the last call.
+    std::string_view requestTexts() const;
     /// A text of the last reply.
     std::string_view text(RetickText text) const;
 

@@ -263,6 +263,11 @@ void Process::addToLog(std::string_view text) {
     state_->log.append(text);
 }
 
+void Process::clearLog() {
+    state_->readLog();
+    state_->log = {};
+}
+
 int Process::id() const {
     return state_->id;
 }

@@ -79,6 +79,8 @@ public:
     std::string log();
     /// Adds to the log, as for output that turns out to be no answer.
     void addToLog(std::string_view text);
+    /// Forgets all that it has printed so far.
+    void clearLog();
     int id() const;
 
 private:

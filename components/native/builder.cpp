@@ -1,0 +1,176 @@
+// What a build may do while it is under way.
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "components/native/build_cache.h"
+#include "components/process/process.h"
+#include "traces/files.h"
+
+namespace retick {
+namespace fs = std::filesystem;
+namespace {
+
+/// The prerequisites of the first rule. A blank, `#` or `$` in a name is escaped as for make.
+std::vector<std::string> prerequisitesOf(std::string_view rule) {
+    std::vector<std::string> names(1);
+    for (std::size_t at = std::min(rule.find(": "), rule.size()) + 1;
+         at < rule.size() && rule[at] != '\n'; ++at) {
+        const std::string_view pair = rule.substr(at, 2);
+        if (pair == "\\ " || pair == "\\\t" || pair == "\\#" || pair == "$$") {
+            names.back() += rule[++at];
+        } else if (pair == "\\\n" || rule[at] == ' ') {
+            at += pair == "\\\n" ? 1 : 0;
+            names.emplace_back();
+        } else {
+            names.back() += rule[at];
+        }
+    }
+    std::erase(names, "");
+    return names;
+}
+
+/// The ways in which an #include could have named the file: "c.h", "b/c.h" and "a/b/c.h".
+std::vector<fs::path> spellingsOf(const fs::path& file) {
+    std::vector<fs::path> spellings = {file.filename()};
+    for (fs::path rest = file.parent_path(); spellings.size() < 3 && rest.has_filename();
+         rest = rest.parent_path()) {
+        spellings.push_back(rest.filename() / spellings.back());
+    }
+    return spellings;
+}
+
+/// Leads with the tool's first error, as GCC, Clang, the linker or Verilator word it.
+Diagnostic withFirstError(Diagnostic diagnostic) {
+    std::istringstream lines(diagnostic.log);
+    for (std::string line; std::getline(lines, line);) {
+        const bool isVerilators = line.starts_with("%Error");
+        const std::size_t mark = std::min({line.find(": error: "), line.find(": fatal error: "),
+                                           line.find(": undefined reference")});
+        if (!isVerilators && mark == std::string::npos) {
+            continue;
+        }
+        const std::size_t begin = isVerilators ? std::min(line.find(": "), line.size() - 2) + 2 : 0;
+        std::string message = line.substr(isVerilators ? begin : mark + 2);
+        const std::size_t colon = line.find(':', begin);
+        Place place;
+        int length = 0;
+        if (colon != std::string::npos &&
+            std::sscanf(&line[colon], ":%u:%u: %n", &place.line, &place.column, &length) == 2) {
+            diagnostic.file = displayPath(line.substr(begin, colon - begin));
+            diagnostic.place = place;
+            message = line.substr(colon + length);
+        }
+        const std::size_t severity = message.find("error: ");
+        message.erase(0, severity <= 6 ? severity + 7 : 0);
+        diagnostic.message = fmt::format("{} ({})", message, diagnostic.message);
+        break;
+    }
+    return diagnostic;
+}
+
+}  // namespace
+
+Builder::Builder(fs::path folder, const LinkContext& context)
+    : folder_(std::move(folder)), context_(context) {
+    fs::create_directory(scratch());
+}
+
+fs::path Builder::write(const fs::path& name, std::string_view content) const {
+    fs::path path = folder_ / name;
+    std::ofstream file(path, std::ios::binary);
+    if (!file.write(content.data(), static_cast<std::streamsize>(content.size())).flush()) {
+        throw systemError("write", path);
+    }
+    return path;
+}
+
+std::string Builder::run(const std::vector<std::string>& command, std::string_view subject) {
+    if (const fs::path tool = findProgram(command.at(0), context_.folder); !tool.empty()) {
+        dependOn(tool);
+    }
+    Finished finished = runCommand({.arguments = command,
+                                    .folder = context_.folder,
+                                    .environment = {"TMPDIR=" + scratch().native()},
+                                    .keepsOutput = true},
+                                   context_.timeouts.build, *context_.abort);
+    if (finished.log.empty()) {
+        finished.log = finished.output.substr(0, 4096);
+    }
+    for (const std::string& own : {scratch().native() + '/', folder_.native() + '/'}) {
+        for (std::size_t at = 0; (at = finished.log.find(own, at)) != std::string::npos;) {
+            finished.log.erase(at, own.size());
+        }
+    }
+    try {
+        finished.require(subject);
+    } catch (const Error& error) {
+        throw Error(withFirstError(error.diagnostic()));
+    }
+    return std::move(finished.output);
+}
+
+void Builder::dependOn(const fs::path& file) {
+    fs::path path = context_.folder / file;
+    if (!path.native().starts_with(folder_.native())) {
+        dependencies_.insert(std::move(path));
+    }
+}
+
+void Builder::dependOnRule(const fs::path& rule, const std::vector<fs::path>& searched) {
+    std::set<fs::path> folders;
+    std::set<fs::path> spellings;
+    for (const fs::path& folder : searched) {
+        folders.insert(context_.folder / folder);
+    }
+    for (const std::string& name : prerequisitesOf(readSource(rule).text)) {
+        const fs::path file = context_.folder / name;
+        if (!fs::exists(file)) {
+            // The name was misread or the file is gone, so no later run may trust this build.
+            isKept_ = false;
+        }
+        dependOn(file);
+        const std::vector<fs::path> own = spellingsOf(file);
+        spellings.insert(own.begin(), own.end());
+        if (file.native().starts_with(context_.folder.native())) {
+            folders.insert(file.parent_path());
+        }
+    }
+    for (const fs::path& folder : folders) {
+        for (const fs::path& spelling : spellings) {
+            // The first part that is missing stands for all that could come below it.
+            fs::path candidate = folder;
+            std::error_code error;
+            if (std::any_of(spelling.begin(), spelling.end(), [&](const fs::path& part) {
+                    return !fs::exists(candidate /= part, error);
+                })) {
+                dependOn(candidate);
+            }
+        }
+    }
+}
+
+fs::path findProgram(const std::string& name, const fs::path& folder) {
+    const auto isProgram = [](const fs::path& file) {
+        std::error_code error;
+        return access(file.c_str(), X_OK) == 0 && fs::is_regular_file(file, error);
+    };
+    if (name.find('/') != std::string::npos) {
+        return isProgram(folder / name) ? folder / name : fs::path();
+    }
+    const char* variable = std::getenv("PATH");
+    std::istringstream folders(variable != nullptr ? variable : "/bin:/usr/bin");
+    for (std::string each; std::getline(folders, each, ':');) {
+        if (fs::path file = folder / each / name; isProgram(file)) {
+            return file;
+        }
+    }
+    return {};
+}
+
+}  // namespace retick

@@ -1,0 +1,193 @@
+#include "components/native/native_model.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "components/native/gdb_target.h"
+#include "components/native/journal.h"
+
+namespace retick {
+namespace {
+
+/// The records of one call stay within the processor's cache.
+constexpr std::size_t kCallBytes = std::size_t{256} << 10;
+constexpr std::size_t kCallTextBytes = std::size_t{1} << 20;
+
+}  // namespace
+
+class NativeComponent : public Component, public GdbTarget {
+public:
+    explicit NativeComponent(const NativeModel& model) : model_(model) {}
+    ~NativeComponent() override {
+        if (worker_) {
+            worker_->stop();
+            model_.giveBack(std::move(worker_));
+        }
+    }
+
+    void connect(Wiring& wiring) override {
+        for (const Slot& slot : model_.inputs_.slots) {
+            inputs_.push_back(&wiring.reads(withDeclaredRange(slot.port)));
+            if (slot.port.type.base == Base::String) {
+                texts_.push_back(inputs_.back());
+            }
+        }
+        for (const Slot& slot : model_.outputs_.slots) {
+            outputs_.push_back(&wiring.writes(slot.port));
+        }
+        const Timing& own = model_.program_.timing;
+        Timing& timing = wiring.frame().timing;
+        timing.step = own.step ? own.step : timing.step;
+        if (!own.clock.empty()) {
+            timing.clock = own.clock;
+            timing.onFallingEdge = own.onFallingEdge;
+        }
+        timing.samplesAfter = timing.samplesAfter || own.samplesAfter;
+    }
+
+    void reset() override {
+        if (!worker_) {
+            worker_ = model_.borrowWorker();
+        }
+        const std::string& setup = model_.program_.setup;
+        if (setup.size() > kWorkerAreaSize) {
+            throw Error(
+                fmt::format("the start values take more than {} MB", kWorkerAreaSize >> 20));
+        }
+        std::copy(setup.begin(), setup.end(), worker_->request());
+        if (journal_) {
+            journal_.emplace(setup, model_.inputs_.size);
+        }
+        worker_->reset(setup.size());
+    }
+
+    void advance(Rows& rows) override {
+        while (rows.next < rows.end) {
+            const std::size_t count = ticksForCall(rows);
+            for (std::size_t index = 0; index < inputs_.size(); ++index) {
+                pack(model_.inputs_.slots[index], model_.inputs_.size, *inputs_[index], rows.next,
+                     count, *worker_);
+            }
+            if (journal_) {
+                journal_->add(*worker_, count);
+            }
+            try {
+                worker_->call(RETICK_TICKS, count);
+            } catch (const Error&) {
+                collect(rows);
+                throw;
+            }
+            if (worker_->done() == 0) {
+                throw Error(model_.program_.subject + " wrote to memory that is not its own");
+            }
+            if (journal_) {
+                journal_->cutLast(worker_->done());
+            }
+            collect(rows);
+        }
+    }
+
+    void finish() override { worker_->call(RETICK_FINISH); }
+
+    void stop() noexcept override {
+        if (worker_) {
+            worker_->stop();
+        }
+    }
+
+    std::string log() override { return worker_ ? worker_->log() : std::string(); }
+
+    void keepInputs() override { journal_.emplace(std::string(), 0); }
+
+    std::vector<std::string> gdbCommand(Tick tick) override {
+        if (!journal_ || tick >= journal_->ticks()) {
+            throw Error(fmt::format("tick {} has not been run", tick));
+        }
+        return gdbCommandFor(model_.program_, journal_->through(tick), model_.context_);
+    }
+
+private:
+    /// Code tells a port's type, but only the schedule knows which of its values make sense.
+    Port withDeclaredRange(Port port) const {
+        Type element = port.type;
+        element.shape.clear();
+        for (const Port& declared : model_.context_.signals->inputs) {
+            if (declared.name != port.name || !declared.range) {
+                continue;
+            }
+            const std::optional<Value> low = element.fit(declared.range->low);
+            const std::optional<Value> high = element.fit(declared.range->high);
+            if (!low || !high) {
+                throw Error(fmt::format("the range of '{}' does not fit: the input is {}",
+                                        port.name, port.type.describe()));
+            }
+            port.range = Range{*low, *high};
+        }
+        return port;
+    }
+
+    std::size_t ticksForCall(const Rows& rows) const {
+        const std::size_t record = std::max({model_.inputs_.size, model_.outputs_.size, 1U});
+        const std::size_t most =
+            std::clamp<std::size_t>(kCallBytes / record, 1, rows.end - rows.next);
+        std::size_t bytes = 0;
+        for (std::size_t count = 0; count < most && !texts_.empty(); ++count) {
+            for (const Column* column : texts_) {
+                const Row row = rows.next + count;
+                bytes += hasBytes(column->kind(row)) ? column->bytes(row).size() + 1 : 0;
+            }
+            if (bytes > kCallTextBytes) {
+                return std::max<std::size_t>(count, 1);
+            }
+        }
+        return most;
+    }
+
+    void collect(Rows& rows) {
+        const std::size_t done = worker_->done();
+        for (std::size_t index = 0; index < outputs_.size(); ++index) {
+            unpack(model_.outputs_.slots[index], model_.outputs_.size, *worker_, *outputs_[index],
+                   rows.next, done);
+        }
+        rows.next += done;
+    }
+
+    const NativeModel& model_;
+    std::unique_ptr<Worker> worker_;
+    std::vector<const Column*> inputs_;
+    std::vector<const Column*> texts_;
+    std::vector<Column*> outputs_;
+    std::optional<Journal> journal_;
+};
+
+NativeModel::NativeModel(NativeProgram program, LinkContext context)
+    : program_(std::move(program)),
+      context_(std::move(context)),
+      inputs_(program_.inputs),
+      outputs_(program_.outputs) {}
+
+std::unique_ptr<Component> NativeModel::start() const {
+    return std::make_unique<NativeComponent>(*this);
+}
+
+std::unique_ptr<Worker> NativeModel::borrowWorker() const {
+    {
+        const std::lock_guard lock(mutex_);
+        if (!idle_.empty()) {
+            std::unique_ptr<Worker> worker = std::move(idle_.back());
+            idle_.pop_back();
+            return worker;
+        }
+    }
+    return std::make_unique<Worker>(program_.command, context_.timeouts.tick, *context_.abort,
+                                    program_.subject);
+}
+
+void NativeModel::giveBack(std::unique_ptr<Worker> worker) const {
+    const std::lock_guard lock(mutex_);
+    idle_.push_back(std::move(worker));
+}
+
+}  // namespace retick

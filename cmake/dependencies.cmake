@@ -9,7 +9,7 @@ find_package(FastFloat REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(simdjson REQUIRED)
 # Debian's CMake file for libzip needs programs that its package does not depend on.
-pkg_check_modules(retick_system REQUIRED IMPORTED_TARGET gmp libxxhash libzip libzstd)
+pkg_check_modules(retick_system REQUIRED IMPORTED_TARGET gmp libdw libxxhash libzip libzstd)
 pkg_check_modules(retick_terminal REQUIRED IMPORTED_TARGET libedit)
 
 target_link_libraries(retick_library PRIVATE

@@ -1,11 +1,15 @@
 // The table of simulators. A new one adds its header and one line.
+#include "components/c/c_simulator.h"
 #include "components/simulator.h"
+#include "components/verilog/verilog_simulator.h"
 
 namespace retick {
 
 const std::vector<SimulatorKind>& simulatorKinds() {
     static const std::vector<SimulatorKind> kinds = {
         // One line each.
+        cSimulator(),
+        verilogSimulator(),
     };
     return kinds;
 }

@@ -46,8 +46,11 @@ public:
     /// The build is stale once this file's content changes, or it appears or disappears. A relative
     /// path is taken from the schedule's folder.
     void dependOn(const std::filesystem::path& file);
-    /// The same for each prerequisite in a make rule, as compilers write it. Also for the files
-    /// that would hide one of them by appearing in one of `searched` or beside a source.
+    /// The same for files that a tool searched for, and for those that would hide one of them by
+    /// appearing in one of `searched` or beside a source.
+    void dependOnFound(const std::vector<std::filesystem::path>& files,
+                       const std::vector<std::filesystem::path>& searched);
+    /// The same for the prerequisites in a make rule, as compilers write it.
     void dependOnRule(const std::filesystem::path& rule,
                       const std::vector<std::filesystem::path>& searched = {});
     const std::set<std::filesystem::path>& dependencies() const { return dependencies_; }

@@ -123,21 +123,30 @@ void Builder::dependOn(const fs::path& file) {
 }
 
 void Builder::dependOnRule(const fs::path& rule, const std::vector<fs::path>& searched) {
+    const std::vector<std::string> names = prerequisitesOf(readSource(rule).text);
+    dependOnFound({names.begin(), names.end()}, searched);
+}
+
+void Builder::dependOnFound(const std::vector<fs::path>& files,
+                            const std::vector<fs::path>& searched) {
     std::set<fs::path> folders;
     std::set<fs::path> spellings;
     for (const fs::path& folder : searched) {
         folders.insert(context_.folder / folder);
     }
-    for (const std::string& name : prerequisitesOf(readSource(rule).text)) {
+    for (const fs::path& name : files) {
         const fs::path file = context_.folder / name;
         if (!fs::exists(file)) {
             // The name was misread or the file is gone, so no later run may trust this build.
             isKept_ = false;
         }
         dependOn(file);
+        if (file.native().starts_with(folder_.native())) {
+            continue;
+        }
         const std::vector<fs::path> own = spellingsOf(file);
         spellings.insert(own.begin(), own.end());
-        if (file.native().starts_with(context_.folder.native())) {
+        if (file.native().starts_with((context_.folder / "").native())) {
             folders.insert(file.parent_path());
         }
     }

@@ -9,7 +9,6 @@
 #include <sstream>
 
 #include "components/native/embedded/retick_channel.h"
-#include "components/native/manifest.h"
 #include "traces/files.h"
 
 namespace retick {
@@ -103,19 +102,23 @@ void dependOnLibraries(Builder& builder, const fs::path& rule) {
     }
 }
 
+/// A build of one object, which no model's folder has a part in.
+Build cachedObject(const Compiler& compiler, const std::string& name, const LinkContext& context,
+                   const std::function<fs::path(Builder&)>& source) {
+    BuildKey key{compiler.toolKey(context)};
+    key.words.push_back(name);
+    return cachedBuild(key, context, [&](Builder& builder) {
+        fs::rename(compiler.compile(builder, source(builder)), builder.folder() / "object.o");
+    });
+}
+
 /// Compiled once for all models, and with none of their flags.
-Build workerRuntime(const Compiler& compiler, const LinkContext& context) {
-    Compiler plain = compiler;
-    plain.flags = {"-O1", "-fPIC", "-std=gnu11"};
-    LinkContext anywhere = context;
-    anywhere.folder = compiler.c[0].find('/') == std::string::npos ? "/" : context.folder;
-    BuildKey key{plain.toolKey(anywhere)};
-    key.words.push_back(
-        hashOf(fmt::format("{}{}{}", kWorkerHeader, kChannelHeader, kWorkerSource)));
-    return cachedBuild(key, anywhere, [&](Builder& builder) {
+Build workerRuntime(Compiler compiler, const LinkContext& context) {
+    compiler.flags = {"-O1", "-fPIC", "-std=gnu11"};
+    const std::string text = fmt::format("{}{}{}", kWorkerHeader, kChannelHeader, kWorkerSource);
+    return cachedObject(compiler, text, context, [](Builder& builder) {
         builder.write("scratch/retick_channel.h", kChannelHeader);
-        fs::rename(plain.compile(builder, builder.write("scratch/worker.c", kWorkerSource)),
-                   builder.folder() / "worker.o");
+        return builder.write("scratch/worker.c", kWorkerSource);
     });
 }
 
@@ -215,11 +218,15 @@ fs::path Compiler::compile(Builder& builder, const fs::path& source,
     return object;
 }
 
+Build Compiler::sharedObject(const fs::path& source, const LinkContext& context) const {
+    return cachedObject(*this, source, context, [&](Builder&) { return source; });
+}
+
 void Compiler::link(Builder& builder, const std::vector<fs::path>& objects, bool asCpp) const {
     const Build runtime = workerRuntime(*this, builder.context());
     const fs::path own = builder.scratch() / "retick_worker.o";
     const fs::path rule = builder.scratch() / "rule";
-    fs::copy_file(runtime.folder() / "worker.o", own);
+    fs::copy_file(runtime.folder() / "object.o", own);
     std::vector<std::string> words = installed(asCpp ? cpp : c, asCpp, builder.context());
     words.insert(words.end(), objects.begin(), objects.end());
     append(words, {own, "-o", builder.folder() / kProgramName});

@@ -37,6 +37,8 @@ struct Compiler {
     /// Tells the object file, which is in the scratch folder.
     std::filesystem::path compile(Builder& builder, const std::filesystem::path& source,
                                   const std::vector<std::string>& moreFlags = {}) const;
+    /// Compiles a source that many models share, once. The build holds "object.o".
+    Build sharedObject(const std::filesystem::path& source, const LinkContext& context) const;
     /// Links objects and libraries, one of which defines `retick_handle`, into the build's worker.
     /// A `main` among them is not run.
     void link(Builder& builder, const std::vector<std::filesystem::path>& objects,

@@ -38,7 +38,8 @@ public:
             outputs_.push_back(&wiring.writes(slot.port));
         }
         const Timing& own = model_.program_.timing;
-        Timing& timing = wiring.frame().timing;
+        frame_ = &wiring.frame();
+        Timing& timing = frame_->timing;
         timing.step = own.step ? own.step : timing.step;
         if (!own.clock.empty()) {
             timing.clock = own.clock;
@@ -75,8 +76,12 @@ public:
             }
             try {
                 worker_->call(RETICK_TICKS, count);
-            } catch (const Error&) {
+            } catch (const Error& error) {
                 collect(rows);
+                if (worker_->blamesLastTick()) {
+                    frame_->outcome.error = error.diagnostic();
+                    frame_->outcome.errorTick = frame_->tickAt(rows.next - 1);
+                }
                 throw;
             }
             if (worker_->done() == 0) {
@@ -155,6 +160,7 @@ private:
     }
 
     const NativeModel& model_;
+    Frame* frame_ = nullptr;
     std::unique_ptr<Worker> worker_;
     std::vector<const Column*> inputs_;
     std::vector<const Column*> texts_;

@@ -243,6 +243,10 @@ std::uint32_t Worker::done() const {
     return state_->done;
 }
 
+bool Worker::blamesLastTick() const {
+    return state_->channel->blamesLastTick != 0;
+}
+
 void Worker::stop() noexcept {
     if (std::exchange(state_->isInTrace, false)) {
         state_->post(RETICK_END, 0);

@@ -49,6 +49,8 @@ public:
     void call(std::uint32_t operation, std::uint32_t count = 0);
     /// How far the last call got, also if it threw.
     std::uint32_t done() const;
+    /// Whether the failure came with `retick_blame_last_tick`.
+    bool blamesLastTick() const;
     /// Lets the trace's process end, without waiting for it.
     void stop() noexcept;
 

@@ -33,6 +33,7 @@ typedef struct RetickChannel {
     unsigned answeredDone;
 
     unsigned done __attribute__((aligned(128)));
+    unsigned blamesLastTick;
     char message[RETICK_MESSAGE_SIZE];
 
     unsigned char request[RETICK_AREA_SIZE] __attribute__((aligned(128)));

@@ -41,6 +41,10 @@ static volatile pid_t traceProcess;
 static unsigned long replyTextSize;
 static LastingText* lastingTexts[LASTING_BUCKETS];
 
+void retick_blame_last_tick(void) {
+    channel->blamesLastTick = 1;
+}
+
 void retick_fail(const char* format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -158,6 +162,7 @@ static void forkForEachTrace(void) {
         }
         channel->hasEnded = 0;
         channel->done = 0;
+        channel->blamesLastTick = 0;
         channel->message[0] = '\0';
         traceProcess = fork();
         if (traceProcess == 0) {

@@ -39,6 +39,8 @@ RetickText retick_put_string(const char* text);
 /* Whether the reply holds so much text that RETICK_TICKS should return early. */
 int retick_reply_is_full(void);
 
+/* Says that the failure to come belongs to the tick before the one being run. */
+void retick_blame_last_tick(void);
 /* Ends the call and the process. The message becomes that of an Error. */
 void retick_fail(const char* format, ...) __attribute__((noreturn, format(printf, 1, 2)));
 

@@ -1,0 +1,54 @@
+#include "components/verilog/verilog_simulator.h"
+
+#include "components/native/port_file.h"
+#include "components/native/source_list.h"
+#include "components/verilog/testbench.h"
+#include "components/verilog/verilator.h"
+
+namespace retick {
+namespace verilog {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// gdb shows the generated C++, so that is then kept.
+Build build(VerilogSettings settings, const LinkContext& context, bool isForGdb) {
+    if (isForGdb) {
+        settings.compiler.flags.insert(settings.compiler.flags.end(), {"-O0", "-g"});
+    }
+    return cachedBuild(settings.key(context), context, [&](Builder& builder) {
+        Verilator verilator(builder, settings, isForGdb ? builder.folder() : builder.scratch());
+        const Design design(verilator.describe(), settings.top);
+        const Testbench testbench = writeTestbench(design, verilator.translate(), settings);
+        savePorts(builder, testbench.inputs, testbench.outputs);
+        verilator.compile(testbench.code);
+    });
+}
+
+std::shared_ptr<Model> load(const Settings& link, const LinkContext& context) {
+    const VerilogSettings settings(link, context);
+    NativeProgram program = programOf(build(settings, context, false), context);
+    program.timing = settings.timing;
+    program.subject = "the design";
+    program.buildForGdb = [settings, context] { return build(settings, context, true); };
+    program.gdbCommands = {"tbreak Vtop::eval_step", "continue"};
+    return std::make_shared<NativeModel>(std::move(program), context);
+}
+
+std::vector<fs::path> sources(const Settings& link, const LinkContext& context) {
+    return listedFiles(link["sources"], context);
+}
+
+}  // namespace
+}  // namespace verilog
+
+SimulatorKind verilogSimulator() {
+    return {.name = "verilog",
+            .keys = {"top", "sources", "includes", "defines", "parameters", "flags", "clock",
+                     "edge", "sample", "reset", "inner"},
+            .extensions = {".v", ".sv"},
+            .load = verilog::load,
+            .sources = verilog::sources};
+}
+
+}  // namespace retick

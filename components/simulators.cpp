@@ -1,5 +1,6 @@
 // The table of simulators. A new one adds its header and one line.
 #include "components/c/c_simulator.h"
+#include "components/exec/exec_simulator.h"
 #include "components/simulator.h"
 #include "components/verilog/verilog_simulator.h"
 
@@ -9,6 +10,7 @@ const std::vector<SimulatorKind>& simulatorKinds() {
     static const std::vector<SimulatorKind> kinds = {
         // One line each.
         cSimulator(),
+        execSimulator(),
         verilogSimulator(),
     };
     return kinds;

@@ -4,6 +4,7 @@
 
 #include "components/links/validate.h"
 #include "components/process/temporary_folder.h"
+#include "schedules/fixtures.h"
 #include "traces/files.h"
 
 namespace retick {
@@ -11,6 +12,7 @@ namespace retick {
 LoadedModel::LoadedModel(const ModelEntry& entry, const RunOptions& options)
     : entry_(entry),
       context_(entry.context(options)),
+      fixtures_(std::make_unique<Fixtures>(entry.schedule->settings, context_)),
       loaded_(entry.schedule->implementations.size()) {
     context_.workspace = [this] {
         const std::lock_guard lock(workspaceMutex_);
@@ -29,6 +31,7 @@ const LoadedModel::Loaded& LoadedModel::load(std::size_t implementation) {
     if (!loaded) {
         loaded.emplace();
         try {
+            fixtures_->build([this] { return entry_.sources({}); });
             for (const SimulatorLink& link : schedule().implementations[implementation].links) {
                 LinkContext own = context_;
                 if (link.settings["model"]) {
@@ -54,6 +57,9 @@ std::vector<Link> LoadedModel::chain(const ChainParts& parts) {
     const Loaded& loaded = load(parts.implementation);
     const Implementation& implementation = schedule().implementations[parts.implementation];
     std::vector<Link> links{{"replay", parts.source}};
+    if (std::shared_ptr<Component> fixture = fixtures_->caseLink()) {
+        links.push_back({"setup", std::move(fixture)});
+    }
     for (std::size_t index = 0; index < implementation.links.size(); ++index) {
         const SimulatorLink& link = implementation.links[index];
         const bool isReplaced = parts.substitute && index == implementation.subject;

@@ -11,6 +11,7 @@
 
 namespace retick {
 
+class Fixtures;
 class TemporaryFolder;
 
 /// What a command puts around the schedule's simulators.
@@ -59,6 +60,7 @@ private:
     std::mutex workspaceMutex_;
     std::unique_ptr<TemporaryFolder> workspace_;
     LinkContext context_;
+    std::unique_ptr<Fixtures> fixtures_;
     std::mutex loadMutex_;
     std::vector<std::optional<Loaded>> loaded_;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "schedules/chain_reader.h"
+#include "schedules/fixtures.h"
 #include "traces/files.h"
 
 namespace retick {
@@ -89,6 +90,7 @@ std::shared_ptr<Schedule> Schedule::parse(SourceText source, const fs::path& fol
     root.allowOnly({"$schema", "version", "models", "exclude", "traces", "chain", "implementations",
                     "expect", "signals", "defaults", "x", "timeout", "build", "setup", "teardown"});
     readChain(*schedule, kinds);
+    Fixtures::check(root);
     schedule->models = modelsOf(*schedule);
     schedule->exclude = PathFilter(root["exclude"].texts());
     schedule->traces = root["traces"].texts();

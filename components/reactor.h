@@ -1,0 +1,154 @@
+// The short way to put a C++ class under test: typed ports as members, and one function per tick.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "core/component.h"
+
+namespace retick {
+
+/// The type of a signal that is present or absent, and has no value. It is read and set as a bool.
+struct Pure {};
+
+/// One object runs one trace, so its constructor is its reset.
+class Reactor {
+public:
+    Reactor() = default;
+    virtual ~Reactor() = default;
+    Reactor(const Reactor&) = delete;
+    Reactor& operator=(const Reactor&) = delete;
+
+    /// Runs one tick. An exception is an error of the case, at that tick.
+    virtual void react() = 0;
+
+    /// What In and Out are made of.
+    class Pin {
+    public:
+        Pin(const Pin&) = delete;
+        Pin& operator=(const Pin&) = delete;
+
+    protected:
+        Pin(Reactor& owner, Port port, bool isInput)
+            : value_(port.type.rest()), port_(std::move(port)) {
+            (isInput ? owner.inputs_ : owner.outputs_).push_back(this);
+        }
+        ~Pin() = default;
+
+        Value value_;
+
+    private:
+        friend class ReactorComponent;
+        Port port_;
+    };
+
+private:
+    friend class ReactorComponent;
+    std::vector<Pin*> inputs_;
+    std::vector<Pin*> outputs_;
+};
+
+/// How a C++ type is declared, read and written. A plain type is a variable.
+template <typename T>
+struct PortTraits {
+    static_assert(std::is_arithmetic_v<T> || std::is_same_v<T, std::string>,
+                  "a port is Pure, bool, a number, std::string, or a std::optional of those");
+    using Content = T;
+
+    static Type type() {
+        if constexpr (std::is_same_v<T, bool>) {
+            return Type::variable(Base::Bool);
+        } else if constexpr (std::is_integral_v<T>) {
+            return Type::integer(8 * sizeof(T), std::is_signed_v<T>, true);
+        } else if constexpr (std::is_floating_point_v<T>) {
+            return Type::variable(std::is_same_v<T, float> ? Base::Float : Base::Real);
+        } else {
+            return Type::variable(Base::String);
+        }
+    }
+
+    static T read(const Value& value) {
+        if constexpr (std::is_integral_v<T>) {
+            return static_cast<T>(value.word());
+        } else if constexpr (std::is_floating_point_v<T>) {
+            return static_cast<T>(value.asReal());
+        } else {
+            return value.bytes();
+        }
+    }
+
+    static Value write(const T& content) {
+        if constexpr (std::is_same_v<T, bool>) {
+            return Value::boolean(content);
+        } else if constexpr (std::is_integral_v<T>) {
+            return std::is_signed_v<T>
+                       ? Value::integer(static_cast<std::int64_t>(content))
+                       : Value::unsignedInteger(static_cast<std::uint64_t>(content));
+        } else if constexpr (std::is_same_v<T, float>) {
+            return Value::single(content);
+        } else if constexpr (std::is_floating_point_v<T>) {
+            return Value::real(static_cast<double>(content));
+        } else {
+            return Value::string(content);
+        }
+    }
+};
+
+template <>
+struct PortTraits<Pure> {
+    using Content = bool;
+
+    static Type type() { return Type::signal(Base::Pure); }
+    static bool read(const Value& value) { return value.present(); }
+    static Value write(bool isPresent) { return isPresent ? Value::pure() : Value(); }
+};
+
+/// A valued signal.
+template <typename T>
+struct PortTraits<std::optional<T>> {
+    using Content = std::optional<T>;
+
+    static Type type() {
+        Type inner = PortTraits<T>::type();
+        inner.isVariable = false;
+        return inner;
+    }
+    static Content read(const Value& value) {
+        return value.present() ? Content(PortTraits<T>::read(value)) : std::nullopt;
+    }
+    static Value write(const Content& content) {
+        return content ? PortTraits<T>::write(*content) : Value();
+    }
+};
+
+template <typename T>
+class In : private Reactor::Pin {
+public:
+    In(Reactor* owner, std::string name)
+        : Pin(*owner, {std::move(name), PortTraits<T>::type()}, true) {}
+
+    /// What it holds in this tick.
+    typename PortTraits<T>::Content operator()() const { return PortTraits<T>::read(value_); }
+};
+
+/// A variable keeps what it was last set to. A signal is absent in each tick until it is set.
+template <typename T>
+class Out : private Reactor::Pin {
+public:
+    Out(Reactor* owner, std::string name)
+        : Pin(*owner, {std::move(name), PortTraits<T>::type()}, false) {}
+
+    void set(const typename PortTraits<T>::Content& content) {
+        value_ = PortTraits<T>::write(content);
+    }
+};
+
+/// The component that runs each trace on a new reactor from `make`.
+std::unique_ptr<Component> componentOf(std::function<std::unique_ptr<Reactor>()> make);
+
+}  // namespace retick

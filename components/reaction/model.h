@@ -3,22 +3,38 @@
 
 #include <memory>
 
+#include "components/mutants.h"
 #include "components/reaction/host.h"
 #include "components/reaction/program.h"
 #include "components/simulator.h"
 
 namespace retick::reaction {
 
+/// Something to count.
+struct Watch {
+    enum class Event : std::uint8_t {
+        Starts,
+        Holds,  ///< The test of an If, Present or Await, or `delay` of an Abort or a Suspend.
+        Fails,
+    };
+    Id statement = kNone;
+    Event event = Event::Starts;
+    std::uint32_t delay = 0;
+};
+
 /// What every built-in language loads. Find it with `dynamic_cast` from a Model.
 class ProgramModel : public Model {
 public:
     virtual const Program& program() const = 0;
-    /// A model of a changed copy of the program, with the same host. Throws as `makeModel` does.
+    /// Counts each of `watches`, in that order.
+    virtual std::unique_ptr<Probe> startProbe(std::vector<Watch> watches) const = 0;
+    /// A model of a changed copy of the program, with the same host. Parts may be rewritten or
+    /// appended, and if they keep their ids the two models can restore each other's states. Throws
+    /// Error if the change lets the body of a loop end in the tick in which it starts.
     virtual std::shared_ptr<ProgramModel> with(Program changed) const = 0;
 };
 
-/// Throws Error if the program is nested too deeply, or has a loop whose body can end in the tick
-/// in which it starts. `host` is needed only if the program calls a routine.
+/// Throws Error if the program is nested too deeply. `host` is needed only if it calls a routine.
 std::shared_ptr<ProgramModel> makeModel(Program program, HostFactory host = {});
 
 }  // namespace retick::reaction

@@ -165,7 +165,7 @@ enum class Do : std::uint8_t {
                  ///< valued traps are local signals that are emitted before the Exit.
     Exit,        ///< Leaves the Trap statement `target`.
     Abort,       ///< Child 0 until the first of `delays` ends, then child 1 + its number. If
-                 ///< `isWeak`, child 0 still runs in that tick, and its own end or exit wins.
+                 ///< `isWeak`, child 0 still runs in that tick, and only its Exit wins.
                  ///< `await` is an Abort of a Halt.
     Suspend,     ///< Child 0, but not in the ticks in which `delays[0]` holds.
 

@@ -2,12 +2,14 @@
 #include <fmt/format.h>
 
 #include "traces/byte_stream.h"
+#include "traces/csv/csv.h"
 #include "traces/eso.h"
 #include "traces/files.h"
 #include "traces/format.h"
 #include "traces/jsonl.h"
 #include "traces/limits.h"
 #include "traces/literal.h"
+#include "traces/rif/rif.h"
 
 namespace retick {
 
@@ -17,6 +19,8 @@ std::span<const Format* const> allFormats() {
         &kEsoFormat,
         &kEsiFormat,
         &kJsonlFormat,
+        &kCsvFormat,
+        &kRifFormat,
     };
     // clang-format on
     return kFormats;

@@ -1,0 +1,131 @@
+// The base of the writers whose first line depends on every tick.
+#pragma once
+
+#include <cstdio>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "traces/byte_sink.h"
+#include "traces/literal.h"
+#include "traces/writer.h"
+
+namespace retick {
+
+/// One field of one tick. The word is 0 and the bytes are empty unless the kind has them.
+struct Cell {
+    Kind kind = Kind::Absent;
+    std::uint64_t word = 0;
+    std::string_view bytes{};
+
+    Value value() const { return {kind, word, std::string(bytes)}; }
+};
+
+/// The last cell of a field, for formats that write only changes.
+class HeldCell {
+public:
+    /// Holds `cell` from now on, and tells whether it differs from the last one.
+    bool change(const Cell& cell) {
+        bool differs = (cell.kind != kind_) | (cell.word != word_);
+        kind_ = cell.kind;
+        word_ = cell.word;
+        if (hasBytes(cell.kind) && cell.bytes != bytes_) {
+            bytes_ = cell.bytes;
+            differs = true;
+        }
+        return differs;
+    }
+
+private:
+    Kind kind_ = Kind::Absent;
+    std::uint64_t word_ = 0;
+    std::string bytes_;
+};
+
+/// What one field holds over all ticks.
+struct Survey {
+    /// A bit for each Kind.
+    std::uint32_t kinds = 0;
+    /// All Int words joined by "or", the negative ones inverted first.
+    std::uint64_t magnitudes = 0;
+    bool hasNegative = false;
+    /// Enough bits for each Wide in two's complement.
+    std::uint32_t wideWidth = 0;
+    /// The fewest and the most digits of a Logic.
+    std::size_t shortestLogic = SIZE_MAX;
+    std::size_t longestLogic = 0;
+
+    template <typename... Kinds>
+    bool holdsAny(Kinds... some) const {
+        return (kinds & (... | (1U << static_cast<unsigned>(some)))) != 0;
+    }
+    template <typename... Kinds>
+    bool holdsOnly(Kinds... some) const {
+        return (kinds & ~(... | (1U << static_cast<unsigned>(some)))) == 0;
+    }
+};
+
+/// Whether a field is a pure signal, by its type or else by what it holds.
+bool isPure(const Field& field, const Survey& survey);
+
+/// A simulator may show a new name in any tick, and may declare no types. So the ticks wait in a
+/// compact form, in a temporary file if they are many, and are written at `finish`. A field is
+/// absent in the ticks before it came.
+class TableWriter : public TraceWriter {
+public:
+    TableWriter(ByteSink& sink, const Layout& layout);
+
+    void beginTrace(std::string_view comment) final;
+    void writeTick(Row row) final;
+    void finish() final;
+
+protected:
+    /// These are called in the order of the file, with one survey and one cell for each field.
+    virtual void writeHead(std::span<const Survey> surveys) = 0;
+    virtual void openTrace(std::string_view comment) = 0;
+    virtual void writeRow(std::span<const Cell> cells) = 0;
+    virtual void closeTrace() {}
+    virtual void writeTail() {}
+
+    ByteSink& sink() const { return sink_; }
+    const Layout& layout() const { return layout_; }
+    /// The numbers of the trace and the tick being written. Behind a trace, `tick` is its length.
+    std::size_t trace() const { return tracesOpened_ - 1; }
+    Tick tick() const { return tick_; }
+
+    /// For a value that the format cannot hold.
+    Error refusal(std::string_view format, const Field& field, const Cell& cell) const;
+
+private:
+    char* reserve(std::size_t size);
+    char* spoolBytes(char* out, const Column& column, Row row, Survey& survey);
+    void spill();
+    void replay(const char* next, const char* end);
+
+    ByteSink& sink_;
+    const Layout& layout_;
+    std::vector<Survey> surveys_;
+    std::vector<Cell> cells_;
+    std::string block_;
+    std::size_t used_ = 0;
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> spilled_{nullptr, nullptr};
+    bool hasTicks_ = false;
+    std::size_t tracesOpened_ = 0;
+    Tick tick_ = 0;
+};
+
+/// `formatWord`, with the commonest case in line.
+inline char* formatCell(char* out, const Cell& cell) {
+    if (cell.kind == Kind::Int && cell.word < 10) {
+        *out = static_cast<char>('0' + cell.word);
+        return out + 1;
+    }
+    return formatWord(out, cell.kind, cell.word);
+}
+
+/// Writes each line of a comment behind `marker`.
+void writeComment(ByteSink& sink, std::string_view marker, std::string_view comment);
+
+}  // namespace retick

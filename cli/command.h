@@ -52,6 +52,10 @@ std::unique_ptr<CliCommand> makeCommand() {
 /// Every command, from the table in commands.cpp.
 std::vector<const CommandKind*> commandKinds();
 
+/// The arguments that give the command's options the values that they have now.
+std::vector<std::string> commandLine(const std::string& name, const std::vector<Option>& options,
+                                     const std::vector<Option>& leftOut = {});
+
 /// The options that apply wherever a model runs.
 class ModelOptions {
 public:

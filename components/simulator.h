@@ -70,7 +70,7 @@ struct SimulatorKind {
     /// The model extensions that pick it where there is no schedule, such as ".s".
     std::vector<std::string> extensions;
     /// Throws Error if the model cannot be loaded.
-    std::shared_ptr<Model> (*load)(const Settings& link, const LinkContext& context);
+    std::function<std::shared_ptr<Model>(const Settings& link, const LinkContext& context)> load;
     /// The other files that the model is made of, found without building. They need no trace of
     /// their own, and `--watch` follows them. May be null.
     std::vector<std::filesystem::path> (*sources)(const Settings& link,
@@ -79,5 +79,9 @@ struct SimulatorKind {
 
 /// Every simulator, from the table in simulators.cpp.
 const std::vector<SimulatorKind>& simulatorKinds();
+/// The one that a model's extension picks, or null.
+const SimulatorKind* simulatorFor(std::string_view fileName);
+/// The link "auto", which runs each model with that simulator.
+const SimulatorKind& automaticSimulator();
 
 }  // namespace retick

@@ -56,6 +56,8 @@ struct Outcome {
     /// The ticks that ran, up to and including a diverging one.
     Tick ticks = 0;
     std::uint64_t valuesCompared = 0;
+    /// Whether a rule or a don't-care kept some value from being compared.
+    bool leavesValuesOpen = false;
     /// Values with x or z that `"x": "ignore"` let pass or drove as 0.
     std::uint64_t unknownsIgnored = 0;
     /// Outputs that the trace has no column for.

@@ -68,6 +68,11 @@ Outcome Scheduler::resume() {
         outcome.ticks = tick + 1;
         outcome.error.reset();
         outcome.errorTick.reset();
+        if (frame_.hasOpenOutputs) {
+            std::stable_sort(
+                outcome.divergence->signals.begin(), outcome.divergence->signals.end(),
+                [](const Difference& a, const Difference& b) { return a.name < b.name; });
+        }
         if (options_.waves > 0) {
             outcome.waveform =
                 captureWaveform(frame_, tick - std::min<Tick>(tick, options_.ticksBefore),

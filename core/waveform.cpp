@@ -86,6 +86,13 @@ Waveform captureWaveform(const Frame& frame, Tick first, Tick end, std::size_t l
             candidates.push_back({&signal, false, isLively ? 2 : 4});
         }
     }
+    // The order in which an open link meets its names depends on the traces that it ran before.
+    if (frame.hasOpenInputs || frame.hasOpenOutputs) {
+        std::erase_if(candidates, [](const Candidate& idle) { return idle.rank > 2; });
+        std::stable_sort(
+            candidates.begin(), candidates.end(),
+            [](const Candidate& a, const Candidate& b) { return a.signal->name < b.signal->name; });
+    }
     std::stable_sort(candidates.begin(), candidates.end(),
                      [](const Candidate& a, const Candidate& b) { return a.rank < b.rank; });
     candidates.resize(std::min(limit, candidates.size()));

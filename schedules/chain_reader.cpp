@@ -34,6 +34,7 @@ public:
         for (const SimulatorKind& kind : simulatorKinds()) {
             kinds_.push_back(&kind);
         }
+        kinds_.push_back(&automaticSimulator());
     }
 
     void read() {

@@ -38,9 +38,7 @@ std::string momentOf(const CaseResult& result) {
 }
 
 std::string headline(const CaseResult& result, const Palette& palette) {
-    std::string text = !result.model.empty()       ? result.model
-                       : !result.traceFile.empty() ? result.traceFile
-                                                   : result.schedule;
+    std::string text = result.name();
     if (!result.implementation.empty()) {
         text += fmt::format(" [{}]", result.implementation);
     }
@@ -156,7 +154,7 @@ std::string failureText(const CaseResult& result, const Palette& palette) {
     return text;
 }
 
-std::string summaryText(const Summary& summary, const Palette& palette) {
+std::string verdictsText(const Summary& summary, const Palette& palette) {
     std::vector<std::string> parts;
     const auto mention = [&](Verdict verdict, const std::string& text) {
         if (summary.count(verdict) > 0) {
@@ -170,8 +168,12 @@ std::string summaryText(const Summary& summary, const Palette& palette) {
     mention(Verdict::Skip, number(Verdict::Skip) + " skipped");
     const std::string passed = number(Verdict::Pass) + " passed";
     parts.push_back(summary.exitCode() == 0 ? palette.good(passed) : passed);
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string summaryText(const Summary& summary, const Palette& palette) {
     return fmt::format("{}{}; {} and {} compared in {:.2f} s\n", remarks(summary),
-                       fmt::join(parts, ", "), counted(summary.ticks, "tick"),
+                       verdictsText(summary, palette), counted(summary.ticks, "tick"),
                        counted(summary.valuesCompared, "value"), summary.seconds);
 }
 

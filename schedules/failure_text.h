@@ -33,6 +33,8 @@ Diagnostic differenceDiagnostic(const CaseResult& result, const Difference& diff
 /// A table with a column for each tick, and `>` at `cursor`. Inputs come first.
 std::string waveformText(const Waveform& waveform, Tick cursor, const Palette& palette = {});
 
+/// "1 failed, 11 passed".
+std::string verdictsText(const Summary& summary, const Palette& palette = {});
 /// "1 failed, 11 passed; 4,812 ticks and 19,248 values compared in 0.01 s", after any remarks.
 std::string summaryText(const Summary& summary, const Palette& palette = {});
 

@@ -59,8 +59,38 @@ std::size_t Summary::cases() const {
     return std::accumulate(counts.begin(), counts.end(), std::size_t{0});
 }
 
-bool Summary::hasVerdict() const {
-    return count(Verdict::Pass) + count(Verdict::Xfail) + count(Verdict::Fail) > 0;
+void Summary::requireVerdict() {
+    if (error.empty() && cases() == count(Verdict::Skip)) {
+        error = cases() > 0    ? "nothing was checked: every case was skipped"
+                : untraced > 0 ? "nothing was checked: no model here has a trace; 'retick record "
+                                 "MODEL --random 20' records one"
+                               : "nothing was checked: there is no model with a trace here, or the "
+                                 "options select none";
+    }
+}
+
+void tellEnd(const std::vector<Reporter*>& reporters, const Summary& summary) {
+    std::exception_ptr first;
+    for (Reporter* reporter : reporters) {
+        try {
+            reporter->onEnd(summary);
+        } catch (...) {
+            first = first ? first : std::current_exception();
+        }
+    }
+    if (first) {
+        std::rethrow_exception(first);
+    }
+}
+
+std::vector<CaseResult> unusedSettingErrors(const std::vector<UnusedSettings>& unused) {
+    std::vector<CaseResult> results;
+    for (const auto& [schedule, errors] : unused) {
+        for (const Diagnostic& error : errors) {
+            results.emplace_back(CaseResult{.schedule = schedule}).setError(error);
+        }
+    }
+    return results;
 }
 
 int Summary::exitCode() const {

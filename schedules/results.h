@@ -21,6 +21,10 @@ inline constexpr std::array kVerdicts = {Verdict::Pass, Verdict::Fail, Verdict::
 /// "pass", "fail" and so on.
 std::string_view nameOf(Verdict verdict);
 
+/// The reasons of skips that all cases behind a stop share.
+inline constexpr const char* kNotRunInterrupted = "not run: interrupted";
+inline constexpr const char* kNotRunFailFast = "not run: --fail-fast stopped the run";
+
 /// Why a case did not pass. An expected failure has one too.
 struct Fault {
     /// One of the two.
@@ -61,8 +65,18 @@ struct CaseResult {
     void setOutcome(Outcome outcome);
     void setError(Diagnostic error);
     void setSkipped(std::string reason);
+    /// The model, or else the trace file, or else the schedule.
+    const std::string& name() const {
+        return !model.empty() ? model : !traceFile.empty() ? traceFile : schedule;
+    }
     /// Whether it turns the run red.
     bool isBad() const { return verdict == Verdict::Fail || verdict == Verdict::Error; }
+};
+
+/// The settings of a schedule that met no signal in the models of one shard.
+struct UnusedSettings {
+    std::string schedule;
+    std::vector<Diagnostic> errors;
 };
 
 struct Summary {
@@ -76,13 +90,15 @@ struct Summary {
     std::vector<std::pair<std::string, std::string>> unchecked{};
     /// Why the run as a whole is an error, such as that it checked nothing. Empty if it is none.
     std::string error{};
+    /// Of a shard, for each schedule whose models all ran. Only all shards together can judge them.
+    std::vector<UnusedSettings> unused{};
     double seconds = 0;
 
     void add(const CaseResult& result);
     std::size_t count(Verdict verdict) const { return counts[static_cast<std::size_t>(verdict)]; }
     std::size_t cases() const;
-    /// Whether any case reached a verdict on its model.
-    bool hasVerdict() const;
+    /// Makes it an error if no case has reached a verdict.
+    void requireVerdict();
     /// 0, 1 after a failure, or 2 after an error.
     int exitCode() const;
 };
@@ -97,5 +113,11 @@ public:
     virtual void onCase(const CaseResult& /*result*/) {}
     virtual void onEnd(const Summary& /*summary*/) {}
 };
+
+/// Calls each `onEnd`, also if one of them throws; the first exception is then thrown on.
+void tellEnd(const std::vector<Reporter*>& reporters, const Summary& summary);
+
+/// A case for each setting.
+std::vector<CaseResult> unusedSettingErrors(const std::vector<UnusedSettings>& unused);
 
 }  // namespace retick

@@ -92,6 +92,8 @@ struct Schedule {
 
     /// The links' names, such as "replay -> s -> validate".
     std::string describeChain(const Implementation& implementation) const;
+    /// Whether a model's trace files are those that bear its name.
+    bool pairsByName() const { return traces.empty() && mainReplay().file.empty(); }
     /// The replay link of the file that holds the expectations.
     const ReplayLink& mainReplay() const;
 };

@@ -50,9 +50,13 @@ struct ModelEntry {
     std::vector<std::string> stimuli{};
     /// Whether it has more trace files than are listed, or they were not found by pairing.
     bool isPartial = false;
+    /// Whether its problem is only that it has no trace yet.
+    bool lacksTrace = false;
     /// The error that is reported in the place of its cases.
     std::shared_ptr<const CaseResult> problem{};
 
+    /// What entries are sorted by: its path, or that of the file with the problem.
+    const std::string& name() const { return path.empty() ? problem->name() : path; }
     /// Its path from the schedule's folder, which the schedule's globs are matched with.
     std::string pathInSchedule() const;
     /// The entries of `expect` that are about it.

@@ -9,7 +9,7 @@
 
 namespace retick {
 
-SourceText readSource(const std::filesystem::path& path) {
+SourceText readSource(const std::filesystem::path& path, std::size_t limit) {
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"),
                                                                &std::fclose);
     if (!file) {
@@ -19,10 +19,10 @@ SourceText readSource(const std::filesystem::path& path) {
     char chunk[16384];
     while (const std::size_t size = std::fread(chunk, 1, sizeof chunk, file.get())) {
         source.text.append(chunk, size);
-        if (source.text.size() > kMaxSourceSize) {
-            throw Error({.message = fmt::format("the file is larger than the limit of {} MiB",
-                                                kMaxSourceSize >> 20),
-                         .file = source.file});
+        if (source.text.size() > limit) {
+            throw Error(
+                {.message = fmt::format("the file is larger than the limit of {} MiB", limit >> 20),
+                 .file = source.file});
         }
     }
     if (std::ferror(file.get()) != 0) {

@@ -12,7 +12,7 @@ namespace retick {
 inline constexpr std::size_t kMaxSourceSize = std::size_t{64} << 20;
 
 /// Reads a model or a schedule, without a byte order mark. Throws Error.
-SourceText readSource(const std::filesystem::path& path);
+SourceText readSource(const std::filesystem::path& path, std::size_t limit = kMaxSourceSize);
 
 /// A path as messages give it: relative if it lies below the working directory.
 std::filesystem::path displayPath(const std::filesystem::path& path);

@@ -181,6 +181,13 @@ Settings Rules::defaultFor(const std::string& name) const {
 }
 
 void Rules::notice(const std::string& name) const {
+    constexpr std::size_t kMostNoticed = 1000;
+    if (entries_.empty()) {
+        return;
+    }
+    if (const std::lock_guard lock(noticedMutex_); noticed_.size() < kMostNoticed) {
+        noticed_.insert(name);
+    }
     for (auto [next, end] = byName_.equal_range(name); next != end; ++next) {
         next->second->isUsed = true;
     }
@@ -191,7 +198,9 @@ void Rules::notice(const std::string& name) const {
     }
 }
 
-std::vector<Diagnostic> Rules::unused(const std::vector<std::string>& names) const {
+std::vector<Diagnostic> Rules::unused() const {
+    const std::lock_guard lock(noticedMutex_);
+    const std::vector<std::string> names(noticed_.begin(), noticed_.end());
     std::vector<Diagnostic> errors;
     for (const Entry& entry : entries_) {
         if (!entry.isUsed) {

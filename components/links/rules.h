@@ -3,6 +3,8 @@
 
 #include <atomic>
 #include <deque>
+#include <mutex>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -53,8 +55,8 @@ public:
 
     /// Tells the settings that a model has this signal.
     void notice(const std::string& name) const;
-    /// An error for each setting that has met no signal so far. `names` are offered in its place.
-    std::vector<Diagnostic> unused(const std::vector<std::string>& names) const;
+    /// An error for each setting that has met no signal so far.
+    std::vector<Diagnostic> unused() const;
 
 private:
     enum class Topic : std::uint8_t { Ignore, Only, Variable, Tolerance, Volatile, Skip, Default };
@@ -75,6 +77,9 @@ private:
     std::unordered_multimap<std::string, const Entry*> byName_;
     std::vector<const Entry*> patterns_;
     std::size_t longestShift_ = 0;
+    /// Some of the names met, to offer in the place of a misspelt one.
+    mutable std::set<std::string> noticed_;
+    mutable std::mutex noticedMutex_;
     bool hasOnly_ = false;
     bool allowsExtra_ = false;
     bool ignoresUnknowns_ = false;

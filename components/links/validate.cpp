@@ -13,16 +13,23 @@ Tick before(Tick tick, std::size_t distance) {
     return tick - std::min<Tick>(tick, distance);
 }
 
-/// Calls `visit` for each run of ticks in [first, end) that is not skipped.
+/// Calls `visit` for each run of rows within the ticks [first, end) that is neither skipped nor
+/// behind the divergence.
 template <typename Visit>
-void forUnskipped(const std::vector<TickRange>& skipped, Tick first, Tick end, Visit visit) {
+void forComparedRows(const Frame& frame, const std::vector<TickRange>& skipped, Tick first,
+                     Tick end, Visit visit) {
+    if (frame.outcome.divergence) {
+        end = std::min(end, frame.outcome.divergence->tick + 1);
+    }
     for (const TickRange& range : skipped) {
         if (first < end && range.last >= first) {
-            visit(first, std::clamp(range.first, first, end));
+            visit(frame.rowOf(first), frame.rowOf(std::clamp(range.first, first, end)));
             first = std::min(range.last, end - 1) + 1;
         }
     }
-    visit(first, std::max(first, end));
+    if (first < end) {
+        visit(frame.rowOf(first), frame.rowOf(end));
+    }
 }
 
 }  // namespace
@@ -83,49 +90,61 @@ void Validate::advance(Rows& rows) {
     }
     const Tick first = frame_->tickAt(rows.next);
     end_ = frame_->tickAt(rows.end);
-    Outcome& outcome = frame_->outcome;
-    std::uint64_t open = 0;
     for (const Check* check : active_) {
-        open += judge(*check, before(first, check->reach()), before(end_, check->reach()));
+        judge(*check, before(first, check->reach()), before(end_, check->reach()));
     }
-    const Tick counted =
-        outcome.divergence ? std::clamp(outcome.divergence->tick + 1, first, end_) : end_;
-    outcome.valuesCompared += (counted - first) * active_.size();
-    outcome.valuesCompared -= std::min(open, outcome.valuesCompared);
+    for (const Check* check : active_) {
+        count(*check, before(first, check->reach()), before(end_, check->reach()));
+    }
     rows.next = rows.end;
 }
 
-std::uint64_t Validate::judge(const Check& check, Tick first, Tick end) {
-    Outcome& outcome = frame_->outcome;
-    if (outcome.divergence) {
-        end = std::max(first, std::min(end, outcome.divergence->tick + 1));
-    }
+void Validate::judge(const Check& check, Tick first, Tick end) {
     const Column& expected = *check.signal->expected;
     const Column& actual = observed(check);
     const Comparison& comparison = check.rule.comparison;
     const bool sameIsFine = comparison.volatility != Comparison::Volatility::OtherValue;
-    std::uint64_t open = end - first;
-    forUnskipped(check.rule.skipped, first, end, [&](Tick from, Tick to) {
-        const Row last = frame_->rowOf(to);
-        Row row = frame_->rowOf(from);
-        open -= last - row;
-        if (comparison.allowsExtra) {
-            open += std::count(expected.kinds() + row, expected.kinds() + last, Kind::Absent);
-        }
+    forComparedRows(*frame_, check.rule.skipped, first, end, [&](Row row, Row last) {
         for (; (row = sameIsFine ? skipSameCells(expected, actual, row, last) : row) < last;
              ++row) {
-            if (expected.kind(row) == Kind::Any) {
-                ++open;
-            } else if (matches(expected.value(row), actual.value(row), actual.type(), comparison)) {
-                outcome.unknownsIgnored +=
-                    expected.kind(row) == Kind::Logic && comparison.ignoresUnknowns ? 1 : 0;
-            } else if (!isWithinReach(check, frame_->tickAt(row))) {
+            if (expected.kind(row) != Kind::Any &&
+                !matches(expected.value(row), actual.value(row), actual.type(), comparison) &&
+                !isWithinReach(check, frame_->tickAt(row))) {
                 report(check, frame_->tickAt(row));
                 break;
             }
         }
     });
-    return open;
+}
+
+void Validate::count(const Check& check, Tick first, Tick end) {
+    const Kind* expected = check.signal->expected->kinds();
+    const Kind* actual = observed(check).kinds();
+    const Comparison& comparison = check.rule.comparison;
+    // A simulator that declares nothing has countless silent outputs, so silence is not counted.
+    const bool countsSilence =
+        observed(check).type().base != Base::Untyped || !frame_->listsWhatIsPresent;
+    const Kind leastStated = comparison.allowsExtra ? Kind::Any : Kind::Absent;
+    Outcome& outcome = frame_->outcome;
+    std::uint64_t open = end - first;
+    forComparedRows(*frame_, check.rule.skipped, first, end, [&](Row row, Row last) {
+        std::uint32_t stated = 0;
+        std::uint32_t silent = 0;
+        for (Row at = row; at < last; ++at) {
+            stated +=
+                static_cast<unsigned>((expected[at] != Kind::Any) & (expected[at] >= leastStated));
+        }
+        for (Row at = row; at < last && !countsSilence && !comparison.allowsExtra; ++at) {
+            silent += static_cast<unsigned>((expected[at] == Kind::Absent) &
+                                            (actual[at] == Kind::Absent));
+        }
+        open -= stated;
+        outcome.valuesCompared += stated - silent;
+        outcome.unknownsIgnored += comparison.ignoresUnknowns
+                                       ? std::count(expected + row, expected + last, Kind::Logic)
+                                       : 0;
+    });
+    outcome.leavesValuesOpen = outcome.leavesValuesOpen || open > 0;
 }
 
 /// Both sides need a partner, or a lost pulse and an extra one would match the silence beside them.
@@ -183,11 +202,14 @@ void Validate::finish() {
     }
     Outcome& outcome = frame_->outcome;
     for (const Check* check : active_) {
-        outcome.valuesCompared -=
-            std::min(judge(*check, before(end_, check->reach()), end_), outcome.valuesCompared);
+        judge(*check, before(end_, check->reach()), end_);
+        count(*check, before(end_, check->reach()), end_);
     }
     for (const Check& check : checks_) {
         const Signal& signal = *check.signal;
+        if (signal.observed != nullptr && !signal.comparison && !signal.isExtra) {
+            outcome.leavesValuesOpen = true;
+        }
         if (!check.isCompared || signal.isAsserted) {
             continue;
         }

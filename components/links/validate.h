@@ -33,8 +33,8 @@ private:
     };
 
     void bind();
-    /// Judges the ticks in [first, end), and tells how many values it left open.
-    std::uint64_t judge(const Check& check, Tick first, Tick end);
+    void judge(const Check& check, Tick first, Tick end);
+    void count(const Check& check, Tick first, Tick end);
     bool isWithinReach(const Check& check, Tick tick) const;
     void report(const Check& check, Tick tick);
     const Column& observed(const Check& check) const;

@@ -1,0 +1,117 @@
+// retick check
+#include "cli/reports/reports.h"
+#include "cli/slurm.h"
+#include "schedules/merge.h"
+#include "schedules/runner.h"
+#include "schedules/selection.h"
+
+namespace retick {
+namespace {
+
+class Check : public CliCommand {
+public:
+    std::vector<Option> options() override {
+        return model_.after(slurm_.after(reports_.after({
+            {"PATH", "", "Models, trace files or folders (default: this folder)", &paths_},
+            {"--trace", "N", "Only trace N of each file, counted from 0", &trace_},
+            {"--filter", "GLOB", "Only the models or trace files that match", &filters_},
+            {"--rerun", "FILE", "Only what did not pass in this JSON result", &earlier_},
+            {"-j,--jobs", "N", "How many cases run at once (default: one for each core)", &jobs_},
+            {"--fail-fast", "", "Stop at the first failure or error", &failsFast_},
+            {"--repeat", "N", "Run each case N times; it passes only if all runs do", &repeat_},
+            {"--shard", "I/N", "Only part I of N, counted from 0; see 'retick merge'", &shard_},
+        })));
+    }
+
+    int run() override {
+        if (jobs_ == 0U || repeat_ == 0U) {
+            throw Error(std::string(jobs_ == 0U ? "--jobs" : "--repeat") +
+                        " takes a number from 1 on");
+        }
+        if (trace_ && !earlier_.empty()) {
+            throw Error("--rerun picks the traces itself, so it does not go with --trace");
+        }
+        if (slurm_.isWanted() && !shard_.empty()) {
+            throw Error("--on runs every shard, so it does not go with --shard",
+                        "--shards N says how many");
+        }
+        const RunOptions run = model_.get();
+        return (slurm_.isWanted() ? checkOnSlurm(run) : checkHere(run)).exitCode();
+    }
+
+private:
+    Suite select(const RunOptions& run) const {
+        Suite suite = findSuite(paths_, run);
+        if (!earlier_.empty()) {
+            keepUnsettled(suite, readResult(earlier_));
+        }
+        keepMatching(suite, filters_);
+        if (trace_) {
+            keepTrace(suite, *trace_);
+        }
+        return suite;
+    }
+
+    Summary checkHere(const RunOptions& run) {
+        Suite suite = select(run);
+        std::optional<ShardStamp> stamp;
+        if (!shard_.empty()) {
+            stamp = {Shard::parse(shard_), fingerprint(suite, run)};
+            keepShard(suite, stamp->shard);
+        }
+        const CheckOptions options{.jobs = jobs_.value_or(0),
+                                   .failFast = failsFast_,
+                                   .repeat = repeat_.value_or(1),
+                                   .isShard = stamp.has_value()};
+        return checkSuite(suite, run, options, reports_.open(stamp));
+    }
+
+    Summary checkOnSlurm(const RunOptions& run) {
+        const auto start = std::chrono::steady_clock::now();
+        const Suite suite = select(run);
+        const std::string expected = fingerprint(suite, run);
+        const std::vector<Reporter*> reporters = reports_.open();
+        std::vector<StoredResult> results;
+        slurm_.run(shardArguments(), suite.entries.size(), [&](const std::string& file) {
+            StoredResult result = readResult(file);
+            if (!result.summary.error.empty()) {
+                throw Error(result.summary.error);
+            }
+            if (!result.shard || result.shard->suite != expected) {
+                throw Error("its node sees other models or traces than there were at the start");
+            }
+            results.push_back(std::move(result));
+        });
+        return mergeResults(
+            results, reporters,
+            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    }
+
+    /// Every option that was given, but for those of the reports and of Slurm.
+    std::vector<std::string> shardArguments() {
+        return commandLine("check", options(), slurm_.after(reports_.after({})));
+    }
+
+    std::vector<std::string> paths_;
+    std::optional<std::uint64_t> trace_;
+    std::vector<std::string> filters_;
+    std::string earlier_;
+    std::optional<std::uint64_t> jobs_;
+    bool failsFast_ = false;
+    std::optional<std::uint64_t> repeat_;
+    std::string shard_;
+    Reports reports_;
+    Slurm slurm_;
+    ModelOptions model_;
+};
+
+}  // namespace
+
+extern const CommandKind kCheckCommand{"check",
+                                       "Replay traces, and report the first tick that diverges",
+                                       "retick check examples --junit report.xml\n"
+                                       "retick check lamp.s --trace 1\n"
+                                       "retick check --ext .py --exec 'python3 {model}'",
+                                       makeCommand<Check>};
+
+}  // namespace retick

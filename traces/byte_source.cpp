@@ -49,7 +49,7 @@ ByteSource::~ByteSource() = default;
 
 void ByteSource::start() {
     ensure(4);
-    if (window().starts_with("\xEF\xBB\xBF")) {
+    if (window().starts_with(kByteOrderMark)) {
         hadByteOrderMark_ = true;
         std::memmove(buffer_.get(), begin_ + 3, window().size() - 3 + kPadding);
         end_ -= 3;

@@ -13,6 +13,8 @@ namespace retick {
 
 class ByteStream;
 
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 /// A point from which reading can go on.
 struct Mark {
     std::uint64_t offset = 0;

@@ -106,6 +106,7 @@ public:
             }
             const EsoToken token = nextEsoToken(source_);
             if (token.form == Form::EndOfFile && token.start.offset == tickStart_.offset) {
+                finalDot_ = token.start.offset;
                 return false;
             }
             if (take(token, row)) {
@@ -122,6 +123,7 @@ public:
     std::uint64_t offset() const override { return source_.offset(); }
     Mark traceStart() const override { return traceStart_; }
     std::uint64_t traceEnd() const override { return traceEnd_; }
+    std::uint64_t appendOffset() const override { return finalDot_; }
 
     std::optional<std::string> amendTick(std::string_view text,
                                          std::span<const Correction> corrections) override {
@@ -340,6 +342,7 @@ private:
     std::size_t nameCount_ = 0;
     Mark traceStart_;
     std::uint64_t traceEnd_ = 0;
+    std::uint64_t finalDot_ = UINT64_MAX;
     Mark tickStart_;
     Place tickPlace_;
     Part part_ = Part::Inputs;

@@ -34,10 +34,13 @@ public:
     /// Where its last tick ends, once `readTick` has returned false. Comments behind it stay when
     /// the trace is replaced.
     virtual std::uint64_t traceEnd() const { return offset(); }
+    /// Where new traces go once all are read, if that is not the end of the file.
+    virtual std::uint64_t appendOffset() const { return UINT64_MAX; }
 
     /// `text` is the tick just read: the bytes between `offset()` before and after `readTick`.
     /// Gives it back with other outputs, and all else as written. Throws Error if the file cannot
     /// hold them. Nothing if the format cannot be changed in place and has to be written anew.
+    /// The tick behind a corrected one comes too, for formats that carry values forward.
     virtual std::optional<std::string> amendTick(std::string_view /*text*/,
                                                  std::span<const Correction> /*corrections*/) {
         return std::nullopt;

@@ -21,6 +21,7 @@ Gap gapAtEnd(FileReader& reader, TickColumns& columns) {
         while (columns.read(reader)) {
         }
     }
+    gap.first = gap.end = reader.appendOffset();
     return gap;
 }
 

@@ -24,7 +24,15 @@ Column& TickColumns::column(std::string_view name, Side side, Place) {
         columns_.push_back(&entry->second);
         layout_.fields.push_back({key.second, side, &entry->second});
     }
+    foreseenOutputs_.erase(&entry->second);
     return entry->second;
+}
+
+void TickColumns::foresee(const std::string& name, Side side) {
+    Column& foreseen = TickColumns::column(name, side, {});
+    if (side == Side::Output) {
+        foreseenOutputs_.insert(&foreseen);
+    }
 }
 
 bool TickColumns::read(TraceReader& reader) {
@@ -34,7 +42,13 @@ bool TickColumns::read(TraceReader& reader) {
         }
         column->setPresent(kRow, false);
     }
-    return reader.readTick(kRow);
+    const bool hasTick = reader.readTick(kRow);
+    if (!foreseenOutputs_.empty() && !reader.listsWhatIsPresent()) {
+        for (Column* column : foreseenOutputs_) {
+            column->set(kRow, Kind::Any);
+        }
+    }
+    return hasTick;
 }
 
 }  // namespace retick

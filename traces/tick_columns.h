@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -25,6 +26,9 @@ public:
     std::vector<Port> outputs() const override { return outputs_; }
     Timing timing() const override { return layout_.timing; }
 
+    /// Adds a name that an earlier reading of the file has found. In a format that checks only what
+    /// it names, an output is a don't-care until the reader gets to it.
+    void foresee(const std::string& name, Side side);
     /// Empties the row and reads the next tick into it. False at the end of the trace.
     bool read(TraceReader& reader);
     /// The names so far, in order of first mention, ready for a writer.
@@ -39,6 +43,7 @@ private:
     std::map<Key, Type> types_;
     std::map<Key, Column> byName_;
     std::vector<Column*> columns_;
+    std::set<Column*> foreseenOutputs_;
     Layout layout_;
 };
 

@@ -49,6 +49,7 @@ void TraceBuffer::addTick(const Layout& layout, Row row, Place place, std::uint6
         if (index == nameOfField_.size()) {
             nameOfField_.push_back(
                 name(field.name, field.side, isListed ? column.place(row) : place));
+            names_[nameOfField_.back()].firstTick = size() - 1;
         }
         if (isListed) {
             add(nameOfField_[index], column.value(row), column.place(row));
@@ -109,6 +110,12 @@ bool BufferReader::readTick(Row row) {
         const auto name = static_cast<std::uint32_t>(columns_.size());
         columns_.push_back(buffer_->listsWhatIsPresent ? nullptr
                                                        : &bind(name, buffer_->names_[name].place));
+    }
+    for (std::size_t index = 0; !buffer_->listsWhatIsPresent && index < columns_.size(); ++index) {
+        const TraceBuffer::Name& name = buffer_->names_[index];
+        if (name.side == Side::Output && next_ < name.firstTick) {
+            columns_[index]->set(row, Kind::Any);
+        }
     }
     last_ = buffer_->ticks_[next_];
     for (const TraceBuffer::Cell& cell : buffer_->cells(next_++)) {

@@ -22,6 +22,8 @@ public:
         Side side;
         /// Where the file first has it.
         Place place{};
+        /// Before this tick, a format that checks only what it names leaves an output open.
+        Tick firstTick = 0;
     };
     struct Cell {
         /// An index into `names()`.

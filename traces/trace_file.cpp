@@ -43,7 +43,7 @@ struct TraceEdit::State {
     std::size_t mergeInto(ByteSink& out) {
         requireChangeable(path, options.overwrite);
         const ByteSource old(path);
-        out.write(old.hadByteOrderMark() ? "\xEF\xBB\xBF" : "");
+        out.write(old.hadByteOrderMark() ? kByteOrderMark : "");
         if (old.window().empty() && old.exhausted() && !options.replace) {
             ByteSource content = added.readBack();
             out.copy(content);

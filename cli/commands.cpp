@@ -5,8 +5,11 @@ namespace retick {
 
 extern const CommandKind kCheckCommand;
 extern const CommandKind kRecordCommand;
+extern const CommandKind kAcceptCommand;
 extern const CommandKind kListCommand;
 extern const CommandKind kInitCommand;
+extern const CommandKind kConvertCommand;
+extern const CommandKind kDiffCommand;
 extern const CommandKind kMergeCommand;
 
 std::vector<const CommandKind*> commandKinds() {
@@ -14,8 +17,11 @@ std::vector<const CommandKind*> commandKinds() {
     return {
         &kCheckCommand,
         &kRecordCommand,
+        &kAcceptCommand,
         &kListCommand,
         &kInitCommand,
+        &kConvertCommand,
+        &kDiffCommand,
         &kMergeCommand,
     };
     // clang-format on

@@ -1,6 +1,7 @@
 // The table of simulators. A new one adds its header and one line.
 #include "components/c/c_simulator.h"
 #include "components/exec/exec_simulator.h"
+#include "components/fmu/fmu_simulator.h"
 #include "components/simulator.h"
 #include "components/verilog/verilog_simulator.h"
 
@@ -11,6 +12,7 @@ const std::vector<SimulatorKind>& simulatorKinds() {
         // One line each.
         cSimulator(),
         execSimulator(),
+        fmuSimulator(),
         verilogSimulator(),
     };
     return kinds;

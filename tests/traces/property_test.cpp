@@ -20,8 +20,9 @@ class RandomTraces {
 public:
     explicit RandomTraces(std::uint64_t seed) : random_(seed) {
         const std::vector<std::string> names = {
-            "A", "ON", "seven_7", "eight__8", "a_name_of_24_bytes_in_it", "a.b[1]", "A+", "3x", "12",
-            "two words", "%;!\"", "é", "Output:", "reset"};
+            "A",      "ON", "seven_7", "eight__8", "a_name_of_24_bytes_in_it",
+            "a.b[1]", "A+", "3x",      "12",       "two words",
+            "%;!\"",  "é",  "Output:", "reset"};
         for (const Side side : {Side::Input, Side::Output, Side::Extra}) {
             for (const std::string& name : names) {
                 if (below(side == Side::Extra ? 8 : 2) == 0) {
@@ -50,11 +51,13 @@ public:
             case 4:
                 return Value::boolean(below(2) == 0);
             case 5:
-                return Value::string(std::string("\"\\;%!\n\r\t'\0 ,)a", 14).substr(below(14), below(6)));
+                return Value::string(
+                    std::string("\"\\;%!\n\r\t'\0 ,)a", 14).substr(below(14), below(6)));
             case 6:
                 return below(2) == 0 ? *Value::fromLogic("01xz") : Value::any();
             case 7:
-                return isInArray ? Value::array({}) : Value::array(std::vector{value(true), value(true)});
+                return isInArray ? Value::array({})
+                                 : Value::array(std::vector{value(true), value(true)});
             default:
                 return Value::integer(static_cast<std::int64_t>(below(200)));
         }
@@ -118,14 +121,18 @@ TEST_CASE("A file that is cut at any byte gives an error or whole ticks", "[prop
         for (std::size_t size = 0; size < text.size(); ++size) {
             const std::string cut = text.substr(0, size);
             CAPTURE(seed, cut);
+            std::string read;
             try {
-                REQUIRE(whole.starts_with(tracesText(name, cut)));
-                // Nothing of a tick may be left over.
-                const std::string_view line = std::string_view(cut).substr(cut.rfind('\n') + 1);
-                REQUIRE((line.empty() || line.ends_with(';') || line.ends_with('}') || line.starts_with('%')));
+                read = tracesText(name, cut);
             } catch (const Error& error) {
                 REQUIRE(error.diagnostic().place.line > 0);
+                continue;
             }
+            REQUIRE(whole.starts_with(read));
+            // Nothing of a tick may be left over.
+            const std::string_view line = std::string_view(cut).substr(cut.rfind('\n') + 1);
+            REQUIRE((line.empty() || line.ends_with(';') || line.ends_with('}') ||
+                     line.starts_with('%')));
         }
     }
 }
@@ -175,7 +182,10 @@ TEST_CASE("An amended file differs in just the corrected cells", "[property]") {
             for (Tick tick = 0; columns.read(*reader); ++tick) {
                 for (const char* output : {"A", "ON", "two words", "NEW"}) {
                     if (const std::size_t choice = random.below(8); choice < 3) {
-                        const Value value = choice == 0 ? Value() : choice == 1 ? Value::pure() : Value::array(std::vector{random.value()});
+                        const Value value = choice == 0 ? Value()
+                                            : choice == 1
+                                                ? Value::pure()
+                                                : Value::array(std::vector{random.value()});
                         amendments[trace][tick].push_back({output, Side::Output, value});
                         columns.column(output, Side::Output, {}).set(0, value);
                     }

@@ -23,8 +23,7 @@ include(cmake/embed.cmake)
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
      core/*.cpp traces/*.cpp components/*.cpp schedules/*.cpp)
 add_library(retick_library STATIC ${library_sources})
-add_library(retick::retick ALIAS retick_library)
-set_target_properties(retick_library PROPERTIES OUTPUT_NAME retick EXPORT_NAME retick)
+set_target_properties(retick_library PROPERTIES OUTPUT_NAME retick)
 target_compile_features(retick_library PUBLIC cxx_std_20)
 retick_build_options(retick_library)
 retick_precompile(retick_library)
@@ -38,6 +37,8 @@ retick_precompile(retick)
 retick_embed(retick cli)
 target_link_libraries(retick PRIVATE retick_library ${retick_program_libraries})
 set_property(SOURCE cli/main.cpp PROPERTY COMPILE_DEFINITIONS RETICK_VERSION="${PROJECT_VERSION}")
+
+include(cmake/package.cmake)
 
 if(RETICK_TESTS)
   enable_testing()

@@ -11,6 +11,8 @@ extern const CommandKind kInitCommand;
 extern const CommandKind kConvertCommand;
 extern const CommandKind kDiffCommand;
 extern const CommandKind kMergeCommand;
+extern const CommandKind kCompletionCommand;
+extern const CommandKind kManualCommand;
 
 std::vector<const CommandKind*> commandKinds() {
     // clang-format off
@@ -23,6 +25,8 @@ std::vector<const CommandKind*> commandKinds() {
         &kConvertCommand,
         &kDiffCommand,
         &kMergeCommand,
+        &kCompletionCommand,
+        &kManualCommand,
     };
     // clang-format on
 }

@@ -1,6 +1,7 @@
 // Parses the command line and runs one command.
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
+#include <sys/resource.h>
 
 #include <CLI/CLI.hpp>
 #include <charconv>
@@ -138,6 +139,15 @@ int run(std::vector<std::string> arguments) {
                 near.empty() ? "see 'retick --help'" : near);
 }
 
+/// Each case that runs a child takes about ten, so the usual 1,024 are too few for many cores.
+void allowMoreDescriptors() {
+    constexpr rlim_t kEnough = 16384;
+    if (rlimit limit{}; getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < kEnough) {
+        limit.rlim_cur = std::min(limit.rlim_max, kEnough);
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
 }  // namespace
 }  // namespace retick
 
@@ -145,6 +155,7 @@ int main(int argc, char** argv) {
     // A closed pipe or a file size limit is then a failed write, which is reported.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
+    retick::allowMoreDescriptors();
     try {
         return retick::run({argv + 1, argv + argc});
     } catch (...) {

@@ -4,8 +4,9 @@
 #include <random>
 
 #include "cli/command.h"
+#include "cli/stand_in.h"
 #include "cli/terminal.h"
-#include "schedules/training.h"
+#include "schedules/live_training.h"
 
 namespace retick {
 namespace {
@@ -21,6 +22,8 @@ public:
             {"--trace", "N", "Take only trace N of the inputs", &trace_},
             {"--random", "TICKS", "Make up inputs for so many ticks", &ticks_},
             {"--seed", "N", "Make up the same inputs as before", &seed_},
+            {"--live", "", "Answer a running program, in JSON lines on standard input and output",
+             &isLive_},
             {"--replace", "N", "Replace trace N instead of appending", &replace_},
             {"--overwrite", "", "Allow a change to a CSV, VCD or RIF file",
              &training_.edit.overwrite},
@@ -28,9 +31,11 @@ public:
     }
 
     int run() override {
-        const bool hasInputs = ticks_ || !training_.inputs.empty();
+        const bool hasInputs = isLive_ || ticks_ || !training_.inputs.empty();
         require(!ticks_ || training_.inputs.empty(),
                 "inputs come from --inputs or from --random, not from both");
+        require(!isLive_ || (!ticks_ && training_.inputs.empty()),
+                "with --live, the inputs come from standard input alone");
         require(ticks_ != 0U, "--random takes a number of ticks from 1 on");
         require(!seed_ || ticks_, "--seed needs --random TICKS");
         require(!trace_ || !training_.inputs.empty(),
@@ -38,7 +43,8 @@ public:
         require(
             !replace_ || hasInputs,
             "--replace needs --inputs or --random; 'retick accept' records the same inputs again");
-        require(!hasInputs || paths_.size() == 1, "--inputs and --random are for one model");
+        require(!hasInputs || paths_.size() == 1,
+                "--inputs, --random and --live are for one model");
         run_ = model_.get();
         if (hasInputs) {
             recordOne();
@@ -61,6 +67,9 @@ private:
         training_.randomTicks = ticks_.value_or(0);
         training_.seed = seed_ ? *seed_ : std::random_device()();
         training_.edit.replace = replace_;
+        if (isLive_) {
+            goOnBehindStandIn();
+        }
         LoadedModel model(entry, run_);
         record(model, {});
     }
@@ -92,11 +101,13 @@ private:
     void record(LoadedModel& model, const std::string& stimulus) {
         training_.traceFile = recordingFile(model.entry(), run_, stimulus);
         training_.implementation = model.entry().implementations(run_)[0];
-        const Trained done = train(model, training_);
+        const Trained done = isLive_ ? trainLive(model, training_) : train(model, training_);
         const std::string file = printable(training_.traceFile);
         const std::string seed = ticks_ ? fmt::format(" (--seed {})", training_.seed) : "";
         if (done.fault) {
             report(*done.fault);
+        }
+        if (done.fault && done.traces == 0) {
             print(fmt::format("nothing was recorded in {}{}\n", file, seed), stderr);
             return;
         }
@@ -110,7 +121,7 @@ private:
                   ? fmt::format("{}: nothing new{}\n", file, known)
                   : fmt::format("{}: {} {} with {}{}{}\n", file, replace_ ? "replaced" : "recorded",
                                 traces, counted(done.ticks, "tick"), seed, known),
-              training_.traceFile == "-" ? stderr : stdout);
+              isLive_ || training_.traceFile == "-" ? stderr : stdout);
     }
 
     void report(const CaseResult& result) {
@@ -123,6 +134,7 @@ private:
     std::optional<std::uint64_t> ticks_;
     std::optional<std::uint64_t> seed_;
     std::optional<std::uint64_t> replace_;
+    bool isLive_ = false;
     ModelOptions model_;
     Training training_;
     RunOptions run_;

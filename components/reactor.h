@@ -1,15 +1,15 @@
 // The short way to put a C++ class under test: typed ports as members, and one function per tick.
 #pragma once
 
-#include <functional>
-#include <memory>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
-#include "core/component.h"
+#include "core/type.h"
+#include "core/value.h"
 
 namespace retick {
 
@@ -56,8 +56,9 @@ private:
 /// How a C++ type is declared, read and written. A plain type is a variable.
 template <typename T>
 struct PortTraits {
-    static_assert(std::is_arithmetic_v<T> || std::is_same_v<T, std::string>,
-                  "a port is Pure, bool, a number, std::string, or a std::optional of those");
+    static_assert(
+        std::is_arithmetic_v<T> || std::is_same_v<T, std::string>,
+        "a port is Pure, bool, a number, std::string, a std::optional of those, or Value");
     using Content = T;
 
     static Type type() {
@@ -108,6 +109,16 @@ struct PortTraits<Pure> {
     static Value write(bool isPresent) { return isPresent ? Value::pure() : Value(); }
 };
 
+/// A signal with no declared type, for arrays and wide integers.
+template <>
+struct PortTraits<Value> {
+    using Content = Value;
+
+    static Type type() { return {}; }
+    static const Value& read(const Value& value) { return value; }
+    static const Value& write(const Value& value) { return value; }
+};
+
 /// A valued signal.
 template <typename T>
 struct PortTraits<std::optional<T>> {
@@ -147,8 +158,5 @@ public:
         value_ = PortTraits<T>::write(content);
     }
 };
-
-/// The component that runs each trace on a new reactor from `make`.
-std::unique_ptr<Component> componentOf(std::function<std::unique_ptr<Reactor>()> make);
 
 }  // namespace retick

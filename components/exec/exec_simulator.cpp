@@ -9,7 +9,7 @@
 namespace retick {
 namespace {
 
-const std::array kProtocols = {&kJsonProtocol, &kKielerProtocol, &kCsimulProtocol};
+const std::array kProtocols = {&kJsonProtocol, &kKielerProtocol, &kCsimulProtocol, &kRifProtocol};
 
 /// How long a child that need not exit by itself is listened to for surplus answers.
 constexpr Seconds kLastWords{0.5};

@@ -50,6 +50,10 @@ TemporaryFolder::~TemporaryFolder() {
         unlock(path_);
         fs::remove_all(path_, error);
     }
+    // As when no descriptor is left to list it with.
+    if (error) {
+        ward_.abandon();
+    }
 }
 
 }  // namespace retick

@@ -110,7 +110,9 @@ Warden& warden() {
 Ward::Ward(Form form) : form_(form), slot_(warden().take(form)) {}
 
 Ward::~Ward() {
-    warden().release(form_, slot_);
+    if (!isAbandoned_) {
+        warden().release(form_, slot_);
+    }
 }
 
 void Ward::name(std::string_view text) const noexcept {

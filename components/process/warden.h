@@ -18,10 +18,13 @@ public:
 
     /// Gives the group's number or the folder's absolute path. Safe between vfork and exec.
     void name(std::string_view text) const noexcept;
+    /// Leaves the work to the warden, which does it when retick ends in any way.
+    void abandon() noexcept { isAbandoned_ = true; }
 
 private:
     Form form_;
     std::size_t slot_;
+    bool isAbandoned_ = false;
 };
 
 }  // namespace retick

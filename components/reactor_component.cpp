@@ -1,4 +1,4 @@
-#include "components/reactor.h"
+#include "components/reactor_component.h"
 
 #include <algorithm>
 

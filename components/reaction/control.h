@@ -1,0 +1,97 @@
+// Where the threads of a program stand, and which signals are present.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "components/reaction/effects.h"
+
+namespace retick::reaction {
+
+/// Control between two ticks, in one spelling for each state. Empty before the first tick.
+using ControlState = std::vector<std::uint32_t>;
+
+/// What the two disciplines share.
+class Control {
+public:
+    Control(const Plan& plan, Effects& effects);
+    virtual ~Control() = default;
+
+    /// Runs one tick. After an exception, only `load` makes it usable again.
+    void react();
+    void save(ControlState& state) const;
+    void load(std::span<const std::uint32_t> state);
+
+    /// Whether the signal was emitted in the last tick, and has not been cleared since.
+    bool wasEmitted(Id signal) const { return signals_[signal].presentAt == tick_; }
+
+    /// The statements at which the threads of a state rest.
+    virtual std::vector<Id> restingPlaces(std::span<const std::uint32_t> state) const = 0;
+
+protected:
+    /// Each `At` is the last tick in which that was so, which spares clearing them.
+    struct SignalState {
+        std::uint64_t presentAt = 0;
+        std::uint64_t valuedAt = 0;
+        std::uint64_t askedAt = 0;
+        /// The Emit that gave it its first value of the tick, or kNone for the trace.
+        Id emitter = kNone;
+        /// An Emit that was last found to be still possible.
+        Id possibleEmitter = kNone;
+        bool isInput = false;
+        bool wasPresent = false;
+    };
+
+    /// Runs the threads for one tick, from the start if `isFirst`.
+    virtual void runThreads(bool isFirst) = 0;
+    virtual void saveThreads(ControlState& state) const = 0;
+    virtual void loadThreads(std::span<const std::uint32_t> threads) = 0;
+    /// What `saveThreads` wrote.
+    static std::span<const std::uint32_t> threadsOf(std::span<const std::uint32_t> state) {
+        return state.empty() ? state : state.subspan(1, state[0]);
+    }
+
+    /// As far as is known now.
+    bool isPresent(Id signal) {
+        const SignalState& state = signals_[signal];
+        return state.presentAt == tick_ || (state.isInput && state.askedAt != tick_ && ask(signal));
+    }
+    void emit(Id statement) {
+        const Node& node = plan_.nodes[statement];
+        if (node.action != kNone) {
+            emitValue(statement);
+        }
+        SignalState& state = signals_[node.target];
+        if (state.presentAt != tick_) {
+            state.presentAt = tick_;
+            emitted_.push_back(node.target);
+        }
+    }
+    void perform(Id action) { effects_.perform(prepare(action)); }
+    bool test(Id action) { return effects_.test(prepare(action)); }
+    /// Keeps a signal's presence and value for the next tick.
+    void remember(Id signal);
+
+    const Plan& plan_;
+    Effects& effects_;
+    std::vector<SignalState> signals_;
+    std::uint64_t tick_ = 1;
+
+private:
+    bool ask(Id signal);
+    void emitValue(Id statement);
+    const Action& prepare(Id action);
+    void report(Id signal);
+
+    bool hasStarted_ = false;
+    std::vector<Id> emitted_;
+    std::vector<Id> passedThrough_;
+    std::vector<Id> withPast_;
+};
+
+std::unique_ptr<Control> makePrioritized(const Plan& plan, Effects& effects);
+std::unique_ptr<Control> makeConstructive(const Plan& plan, Effects& effects);
+
+}  // namespace retick::reaction

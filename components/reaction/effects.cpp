@@ -1,0 +1,100 @@
+#include "components/reaction/effects.h"
+
+#include <array>
+
+namespace retick::reaction {
+namespace {
+
+constexpr std::size_t kMostNotes = std::size_t{1} << 20;
+
+}  // namespace
+
+std::size_t Effects::eventNumber(const Watch& what) const {
+    if (what.event == Watch::Event::Starts) {
+        return what.statement;
+    }
+    const std::size_t trigger = plan_.nodes[what.statement].firstTrigger + what.delay;
+    return plan_.nodes.size() + 2 * trigger + (what.event == Watch::Event::Holds ? 1 : 0);
+}
+
+std::vector<Id> Effects::count(const std::vector<Watch>& watches) {
+    counters_.assign(plan_.nodes.size() + 2 * plan_.triggers.size(), kNone);
+    std::vector<Id> numbers;
+    numbers.reserve(watches.size());
+    for (const Watch& watch : watches) {
+        Id& counter = counters_.at(eventNumber(watch));
+        if (counter == kNone) {
+            counter = store_.counters.size();
+            store_.counters.push_back(0);
+        }
+        numbers.push_back(counter);
+    }
+    return numbers;
+}
+
+void Effects::begin(Row row, const std::uint64_t* inputs, std::uint64_t* outputs,
+                    std::span<const std::uint8_t> known, bool writesPath,
+                    std::vector<Note>* notes) {
+    row_ = row;
+    inputs_ = inputs;
+    outputs_ = outputs;
+    known_ = known;
+    writesPath_ = writesPath;
+    notes_ = notes;
+    isWatched_ = notes != nullptr || !counters_.empty();
+    path_.legs.clear();
+    path_.inputs.clear();
+    path_.code.clear();
+}
+
+const Path* Effects::end() {
+    if (!writesPath_) {
+        return nullptr;
+    }
+    path_.legs.push_back({static_cast<std::uint32_t>(path_.inputs.size()),
+                          static_cast<std::uint32_t>(path_.code.size()), kNone, false});
+    return &path_;
+}
+
+void Effects::run(const Instruction* code, std::size_t size) {
+    if (writesPath_) {
+        path_.code.insert(path_.code.end(), code, code + size);
+        writesPath_ = path_.code.size() < kLongestPath;
+    }
+    if (known_.empty()) {
+        store_.execute(code, row_);
+    }
+}
+
+void Effects::set(Register where, bool value) {
+    const std::array<Instruction, 2> code{{{Opcode::Move, where, value ? kOne : kZero}}};
+    run(code.data(), 1);
+}
+
+bool Effects::test(const Action& action) {
+    perform(action);
+    bool holds = store_.words[action.result] != 0;
+    if (!known_.empty()) {
+        holds = known_.front() != 0;
+        known_ = known_.subspan(1);
+    }
+    if (writesPath_) {
+        path_.legs.push_back({static_cast<std::uint32_t>(path_.inputs.size()),
+                              static_cast<std::uint32_t>(path_.code.size()), action.result, holds});
+        writesPath_ = path_.legs.size() < kLongestPath;
+    }
+    return holds;
+}
+
+void Effects::note(const Watch& what) {
+    if (notes_ != nullptr && notes_->size() < kMostNotes) {
+        notes_->push_back({what, thread_});
+    }
+    if (const Id counter = counters_.empty() ? kNone : counters_[eventNumber(what)];
+        counter != kNone) {
+        const std::array<Instruction, 2> code{{{Opcode::Count, counter}}};
+        run(code.data(), 1);
+    }
+}
+
+}  // namespace retick::reaction

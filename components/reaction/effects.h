@@ -1,0 +1,110 @@
+// All that control learns from outside in a tick, and all that it does there.
+//
+// Control depends only on its own state, on the inputs that it asks for and on the results of its
+// tests on data. So a tick can be written down as a Path, and repeated without control.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "components/reaction/model.h"
+#include "components/reaction/store.h"
+
+namespace retick::reaction {
+
+inline bool bitAt(const std::uint64_t* bits, std::size_t index) {
+    return ((bits[index / 64] >> (index % 64)) & 1) != 0;
+}
+
+/// One way through a tick, cut into legs at the tests on data.
+struct Path {
+    struct Leg {
+        /// Where its part of `inputs`, and of `code`, ends.
+        std::uint32_t inputsEnd;
+        std::uint32_t codeEnd;
+        /// The register that is tested behind it. The last leg has kNone.
+        Register test;
+        bool holds;
+    };
+    std::vector<Leg> legs;
+    /// The inputs that were asked for, in order.
+    std::vector<Id> inputs;
+    std::vector<Instruction> code;
+};
+
+/// Something that happened in a tick.
+struct Note {
+    Watch what;
+    /// In a prioritized program, the thread that did it. For a Fork, `what.delay` is the child.
+    Id thread;
+};
+
+class Effects {
+public:
+    /// A path with more legs or instructions than this is not written down.
+    static constexpr std::size_t kLongestPath = 4096;
+
+    Effects(const Plan& plan, Store& store) : plan_(plan), store_(store) {}
+
+    /// Makes the counters, and tells which one stands for each watch.
+    std::vector<Id> count(const std::vector<Watch>& watches);
+
+    /// Starts a tick. The code up to each test of `known` has run already, and gave that result.
+    void begin(Row row, const std::uint64_t* inputs, std::uint64_t* outputs,
+               std::span<const std::uint8_t> known, bool writesPath, std::vector<Note>* notes);
+    /// Ends it. Gives its path, or null if that was not written down.
+    const Path* end();
+
+    bool isGiven(Id input) {
+        if (writesPath_) {
+            path_.inputs.push_back(input);
+        }
+        return bitAt(inputs_, input);
+    }
+    void report(Id output) { outputs_[output / 64] |= std::uint64_t{1} << (output % 64); }
+    void perform(const Action& action) {
+        if (action.size != 0) {
+            run(&plan_.code[action.first], action.size);
+        }
+    }
+    void set(Register where, bool value);
+    /// Performs the action, and tells whether its result holds.
+    bool test(const Action& action);
+
+    void noteStart(Id statement, Id detail = 0) {
+        if (isWatched_) {
+            note({statement, Watch::Event::Starts, detail});
+        }
+    }
+    void noteTest(Id statement, std::uint32_t delay, bool holds) {
+        if (isWatched_) {
+            note({statement, holds ? Watch::Event::Holds : Watch::Event::Fails, delay});
+        }
+    }
+    void setThread(Id thread) { thread_ = thread; }
+
+    /// Whether the data is ahead of control, which is still catching up with `known`.
+    bool isCatchingUp() const { return !known_.empty(); }
+    const Store& store() const { return store_; }
+
+private:
+    void run(const Instruction* code, std::size_t size);
+    void note(const Watch& what);
+    std::size_t eventNumber(const Watch& what) const;
+
+    const Plan& plan_;
+    Store& store_;
+    Row row_ = 0;
+    const std::uint64_t* inputs_ = nullptr;
+    std::uint64_t* outputs_ = nullptr;
+    std::span<const std::uint8_t> known_;
+    bool writesPath_ = false;
+    Path path_;
+    bool isWatched_ = false;
+    Id thread_ = 0;
+    std::vector<Note>* notes_ = nullptr;
+    /// The counter of each event, or kNone. Empty if nothing is counted.
+    std::vector<Id> counters_;
+};
+
+}  // namespace retick::reaction

@@ -1,0 +1,201 @@
+#include "components/reaction/ports.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <unordered_map>
+
+#include "components/reaction/effects.h"
+
+namespace retick::reaction {
+namespace {
+
+Type typeOf(DataType type, bool isVariable) {
+    switch (type) {
+        case DataType::Pure:
+            return Type::signal(Base::Pure);
+        case DataType::Boolean:
+            return {Base::Bool, isVariable};
+        case DataType::Integer:
+            return Type::integer(32, true, isVariable);
+        case DataType::Float:
+            return {Base::Float, isVariable};
+        case DataType::Double:
+            return {Base::Real, isVariable};
+        default:
+            return {Base::String, isVariable};
+    }
+}
+
+void flatten(const Value& value, Register& next, Store& store) {
+    if (value.kind() != Kind::Array) {
+        store.write(next++, value);
+        return;
+    }
+    for (const Value& element : value.elements()) {
+        flatten(element, next, store);
+    }
+}
+
+}  // namespace
+
+Ports::Ports(const Plan& plan, Store& store)
+    : plan_(plan),
+      store_(store),
+      inputWords_(plan.inputs.size() / 64 + 1),
+      outputWords_(plan.outputs.size() / 64 + 1) {}
+
+void Ports::connect(Wiring& wiring) {
+    connectSignals(wiring);
+    connectVariables(wiring);
+    hasOtherInputs_ = !textInputs_.empty() || !arrayInputs_.empty();
+    if (plan_.program.relations.empty()) {
+        return;
+    }
+    std::unordered_map<std::string_view, Id> numbers;
+    for (const Id signal : plan_.inputs) {
+        numbers.emplace(plan_.program.signals[signal].name, plan_.signals[signal].input);
+    }
+    for (const Relation& relation : plan_.program.relations) {
+        wiring.relate(relation);
+        related_.emplace_back();
+        for (const std::string& name : relation.names) {
+            related_.back().push_back(numbers.at(name));
+        }
+    }
+}
+
+void Ports::connectSignals(Wiring& wiring) {
+    for (const Id id : plan_.inputs) {
+        const Signal& signal = plan_.program.signals[id];
+        const SignalPlan& planned = plan_.signals[id];
+        const Column& column = wiring.reads({.name = signal.name,
+                                             .type = typeOf(signal.type, false),
+                                             .takesBareName = signal.neutral.present()});
+        inputColumns_.push_back(&column);
+        if (isText(signal.type)) {
+            textInputs_.push_back(id);
+        } else if (planned.keepsValue || (signal.type != DataType::Pure && signal.isOutput)) {
+            wordInputs_.push_back({&column, planned.value, signal.neutral.word()});
+        }
+    }
+    for (const Id id : plan_.outputs) {
+        const Signal& signal = plan_.program.signals[id];
+        const DataType shown = signal.hidesValue ? DataType::Pure : signal.type;
+        store_.outputs.push_back(&wiring.writes({signal.name, typeOf(shown, false)}));
+        outputKinds_.push_back(kindOf(shown));
+    }
+}
+
+void Ports::connectVariables(Wiring& wiring) {
+    for (Id id = 0; id < plan_.variables.size(); ++id) {
+        const Variable& variable = plan_.program.variables[id];
+        if (!variable.isInput && !variable.isOutput) {
+            continue;
+        }
+        Port port{variable.name, typeOf(variable.type, true)};
+        port.type.shape = variable.shape;
+        if (variable.isInput && variable.shape.empty()) {
+            port.start = variable.initial;
+            wordInputs_.push_back({&wiring.reads(port), plan_.variables[id], 0});
+        } else if (variable.isInput) {
+            arrayInputs_.push_back({&wiring.reads(port), id});
+        }
+        if (variable.isOutput) {
+            outputVariables_.push_back({&wiring.writes(port), id});
+        }
+    }
+}
+
+Row Ports::open(Row first, Row end) {
+    end = std::min(end, first + kLongestBatch);
+    for (std::size_t relation = 0; relation < related_.size(); ++relation) {
+        end = firstBreach(relation, first, end);
+        if (end == first) {
+            failRelation(relation, first);
+        }
+    }
+    first_ = first;
+    const std::size_t count = end - first;
+    inputBits_.assign(count * inputWords_, 0);
+    outputBits_.assign(count * outputWords_, 0);
+    for (std::size_t input = 0; input < inputColumns_.size(); ++input) {
+        const Kind* kinds = inputColumns_[input]->kinds() + first;
+        std::uint64_t* bits = &inputBits_[input / 64];
+        for (std::size_t row = 0; row < count; ++row) {
+            bits[row * inputWords_] |= std::uint64_t{isPresent(kinds[row])} << (input % 64);
+        }
+    }
+    return end;
+}
+
+void Ports::close(Row end) {
+    for (Row row = first_; row < end; ++row) {
+        for (std::size_t word = 0; word < outputWords_; ++word) {
+            for (std::uint64_t bits = outputs(row)[word]; bits != 0; bits &= bits - 1) {
+                const std::size_t output = word * 64 + std::countr_zero(bits);
+                store_.outputs[output]->kinds()[row] = outputKinds_[output];
+            }
+        }
+    }
+}
+
+void Ports::loadOthers(Row row) {
+    for (const Id id : textInputs_) {
+        const Signal& signal = plan_.program.signals[id];
+        const Column& column = *inputColumns_[plan_.signals[id].input];
+        if (column.present(row)) {
+            Value value = column.value(row);
+            if (signal.fromText != kNone) {
+                value = store_.call(signal.fromText, {&value, 1}, signal.span);
+            }
+            store_.write(plan_.signals[id].value, value);
+        }
+    }
+    for (const VariablePort<const Column>& input : arrayInputs_) {
+        Register next = plan_.variables[input.variable];
+        flatten(input.column->value(row), next, store_);
+    }
+}
+
+void Ports::storeVariable(const VariablePort<Column>& output, Row row) {
+    const Variable& variable = plan_.program.variables[output.variable];
+    const Register first = plan_.variables[output.variable];
+    if (variable.shape.empty()) {
+        output.column->set(row, kindOf(variable.type), store_.words[first]);
+    } else {
+        output.column->set(row, store_.readArray({first, variable.type}, variable.shape));
+    }
+}
+
+Row Ports::firstBreach(std::size_t relation, Row first, Row end) const {
+    const std::vector<Id>& inputs = related_[relation];
+    const bool isImplication = plan_.program.relations[relation].form == Relation::Form::Implies;
+    for (Row row = first; row < end; ++row) {
+        const auto isGiven = [&](Id input) { return inputColumns_[input]->present(row); };
+        if (isImplication ? isGiven(inputs[0]) && !isGiven(inputs[1])
+                          : std::count_if(inputs.begin(), inputs.end(), isGiven) > 1) {
+            return row;
+        }
+    }
+    return end;
+}
+
+void Ports::failRelation(std::size_t relation, Row row) const {
+    const Relation& broken = plan_.program.relations[relation];
+    std::vector<std::string> given;
+    for (std::size_t index = 0; index < broken.names.size(); ++index) {
+        if (inputColumns_[related_[relation][index]]->present(row)) {
+            given.push_back(broken.names[index]);
+        }
+    }
+    const std::string fault =
+        broken.form == Relation::Form::Implies
+            ? fmt::format("'{}' is present without '{}'", broken.names[0], broken.names[1])
+            : fmt::format("'{}' are present together", fmt::join(given, "' and '"));
+    throw Error(plan_.program.at(plan_.program.relationSpans[relation],
+                                 "the inputs break a relation: " + fault));
+}
+
+}  // namespace retick::reaction

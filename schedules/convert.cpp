@@ -6,6 +6,7 @@
 
 #include "components/glob.h"
 #include "traces/eso.h"
+#include "traces/table/port_table.h"
 #include "traces/tick_columns.h"
 #include "traces/trace_file.h"
 
@@ -31,6 +32,9 @@ public:
         }
         return TickColumns::column(name, side, place);
     }
+
+    /// Those found so far, which a dump samples before the edge.
+    std::vector<Port> inputs() const override { return inputsOf(layout()); }
 
     void requireAllMet(const std::string& file) const {
         if (!unmet_.empty()) {

@@ -7,9 +7,11 @@
 #include "traces/files.h"
 #include "traces/format.h"
 #include "traces/jsonl.h"
+#include "traces/ktrace/ktrace.h"
 #include "traces/limits.h"
 #include "traces/literal.h"
 #include "traces/rif/rif.h"
+#include "traces/vcd/vcd.h"
 
 namespace retick {
 
@@ -21,6 +23,8 @@ std::span<const Format* const> allFormats() {
         &kJsonlFormat,
         &kCsvFormat,
         &kRifFormat,
+        &kVcdFormat,
+        &kKtraceFormat,
     };
     // clang-format on
     return kFormats;

@@ -139,11 +139,10 @@ char* TableWriter::spoolBytes(char* out, const Column& column, Row row, Survey& 
         survey.longestLogic = std::max(survey.longestLogic, bytes.size());
     } else if (column.kind(row) == Kind::Wide) {
         const Value value = column.value(row);
-        survey.hasNegative |= value.asReal() < 0;
-        survey.wideWidth = std::max(survey.wideWidth, 128U);
-        while (!value.fitsIn(survey.wideWidth, true)) {
-            survey.wideWidth *= 2;
-        }
+        const bool isNegative = value.asReal() < 0;
+        const Value magnitude = isNegative ? difference(Value::integer(-1), value) : value;
+        survey.hasNegative |= isNegative;
+        survey.wideBits = std::max(survey.wideBits, magnitude.digits(2).size());
     }
     used_ = out - block_.data();
     out = reserve(bytes.size() + surveys_.size() * kMaxCellSize);

@@ -51,8 +51,8 @@ struct Survey {
     /// All Int words joined by "or", the negative ones inverted first.
     std::uint64_t magnitudes = 0;
     bool hasNegative = false;
-    /// Enough bits for each Wide in two's complement.
-    std::uint32_t wideWidth = 0;
+    /// The most bits of a Wide in two's complement, without the sign.
+    std::size_t wideBits = 0;
     /// The fewest and the most digits of a Logic.
     std::size_t shortestLogic = SIZE_MAX;
     std::size_t longestLogic = 0;

@@ -1,0 +1,416 @@
+// Reads KTrace, the trace format of KIELER's simulation.
+//
+//     file   = [ "reset" ";" ] trace ( "reset" ";" trace )* [ "reset" ";" ]
+//     trace  = pragma* tick*
+//     tick   = [ NAME ":" ] assign* [ "=>" assign* ] [ "pause" ] [ "goto" NAME ] ";"
+//     assign = NAME ( "[" INDEX "]" )* "=" value
+//     pragma = "#" NAME [ value ( "," value )* ]
+//     value  = number | true | false | null | string | "{" [ value ( "," value )* ] "}"
+//
+// A variable keeps its value to the end of the trace, and an output is unchecked until it is first
+// named. A signal S is a boolean, and S_val holds its value. The pragma `#signals` says which names
+// are signals; without it, the simulator does. As in KIELER's tests, a `goto` is not followed.
+#include <fmt/format.h>
+
+#include <deque>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "traces/ktrace/ktrace_lexer.h"
+#include "traces/ktrace/ktrace_variable.h"
+#include "traces/limits.h"
+#include "traces/name_table.h"
+#include "traces/table/port_table.h"
+
+namespace retick {
+namespace {
+
+struct Binding {
+    KtraceVariable* variable;
+    Column* column;
+    /// Null unless it is a signal in this trace.
+    KtraceVariable* signalValue = nullptr;
+};
+
+/// The inputs, or the outputs.
+struct Names {
+    Side side;
+    std::deque<KtraceVariable> variables{};
+    NameTable byName{};
+    std::vector<Binding> bindings{};
+};
+
+class KtraceReader final : public FileReader {
+public:
+    KtraceReader(ByteSource source, TraceTarget& target, const ReadOptions& options)
+        : lexer_(std::move(source)), target_(target), wanted_(options.side) {}
+
+    bool nextTrace() override;
+    bool readTick(Row row) override;
+    bool listsWhatIsPresent() const override { return false; }
+    bool statesExpectations() const override { return hasOutputs_ && wanted_ != Side::Input; }
+    Place tickPlace() const override { return tickPlace_; }
+    std::uint64_t offset() const override { return end_; }
+    Mark traceStart() const override { return traceStart_; }
+    std::uint64_t appendOffset() const override { return appendOffset_; }
+    std::optional<std::string> amendTick(std::string_view text,
+                                         std::span<const Correction> corrections) override;
+
+private:
+    bool readPragmas();
+    void readAssignments(Names& names, Row row);
+    void readAssignment(Names& names, KtraceVariable& variable, Place place);
+    void readElement(Names& names, KtraceVariable& variable);
+    KtraceVariable& variableOf(Names& names, std::string_view name);
+    bool isSignal(const Names& names, std::string_view name) const;
+    void bind(Names& names, KtraceVariable& variable, Place place, Row row);
+    void store(const Names& names, Row row) const;
+    Error error(Place place, std::string message) const {
+        return lexer_.cursor().source().error(place, 1, std::move(message));
+    }
+
+    KtraceLexer lexer_;
+    TraceTarget& target_;
+    Side wanted_;
+    std::optional<PortTable> ports_;
+    Names inputs_{Side::Input};
+    Names outputs_{Side::Output};
+    /// What the trace's pragma lists, if it has one.
+    std::optional<std::set<std::string>> signals_;
+    std::vector<KtraceVariable*> unsettled_;
+
+    bool isInTick_ = false;
+    bool hasOutputs_ = false;
+    Mark traceStart_;
+    Place tickPlace_;
+    std::uint64_t end_ = 0;
+    std::uint64_t appendOffset_ = UINT64_MAX;
+    /// In the last tick: where it starts, where a new output would go, and whether it has `=>`.
+    std::uint64_t tickStart_ = 0;
+    std::uint64_t assignmentsEnd_ = 0;
+    bool hasArrow_ = false;
+};
+
+bool KtraceReader::readPragmas() {
+    bool hasAny = false;
+    for (; lexer_.accept('#'); hasAny = true) {
+        const std::string_view name = lexer_.peekName();
+        const bool listsSignals = name == kSignalsPragma;
+        const std::uint32_t line = lexer_.cursor().place().line;
+        lexer_.skip(name.size());
+        end_ = lexer_.cursor().offset();
+        if (listsSignals && !signals_) {
+            signals_.emplace();
+        }
+        bool hasValue = !lexer_.atEnd() && lexer_.cursor().place().line == line;
+        for (; hasValue; hasValue = lexer_.accept(',')) {
+            const std::size_t word = lexer_.peekName().size();
+            lexer_.skip(word);
+            const Place place = lexer_.cursor().place();
+            const Value value = word > 0 ? Value() : lexer_.readValue();
+            end_ = lexer_.cursor().offset();
+            if (listsSignals) {
+                lexer_.cursor().source().checkName({}, signals_->size(), place);
+                signals_->insert(value.bytes());
+            }
+        }
+    }
+    return hasAny;
+}
+
+bool KtraceReader::nextTrace() {
+    const bool isFirst = !ports_;
+    if (isFirst) {
+        ports_.emplace(target_);
+    }
+    while (!isFirst &&
+           (std::exchange(isInTick_, false) || (!lexer_.atEnd() && lexer_.peekName() != "reset"))) {
+        lexer_.skipTick();
+    }
+    signals_.reset();
+    isInTick_ = true;
+    bool hasPragmas = readPragmas();
+    const bool hasReset = lexer_.peekName() == "reset";
+    traceStart_ = lexer_.cursor().mark();
+    if (hasReset) {
+        lexer_.skip(5);
+        lexer_.expect(';');
+        end_ = lexer_.cursor().offset();
+        hasPragmas = readPragmas();
+    }
+    isInTick_ = false;
+    for (Names* names : {&inputs_, &outputs_}) {
+        for (KtraceVariable& variable : names->variables) {
+            variable.clear();
+            variable.isStated = false;
+            variable.amended.reset();
+        }
+        for (Binding& binding : names->bindings) {
+            const std::string& name = binding.variable->name;
+            binding.signalValue = isSignal(*names, name)
+                                      ? &variableOf(*names, name + std::string(kValueSuffix))
+                                      : nullptr;
+        }
+    }
+    const bool isTrace = !lexer_.atEnd() || (hasReset && hasPragmas);
+    // A last `reset` stays the last, or it would open a trace without ticks.
+    appendOffset_ = hasReset && !isTrace ? traceStart_.offset : appendOffset_;
+    return isTrace;
+}
+
+KtraceVariable& KtraceReader::variableOf(Names& names, std::string_view name) {
+    if (Column* known = names.byName.find(name)) {
+        return static_cast<KtraceVariable&>(*known);
+    }
+    lexer_.cursor().source().checkName(name, names.byName.size(), lexer_.cursor().place());
+    KtraceVariable& variable = names.variables.emplace_back(name);
+    names.byName.add(name, variable);
+    return variable;
+}
+
+bool KtraceReader::isSignal(const Names& names, std::string_view name) const {
+    if (ports_->find(std::string(name) += kValueSuffix, names.side) != nullptr) {
+        return false;
+    }
+    if (signals_) {
+        return signals_->contains((names.side == Side::Input ? "in:" : "out:") + std::string(name));
+    }
+    const Port* port = ports_->find(name, names.side);
+    return port != nullptr && !port->type.isVariable && port->type.base > Base::Pure;
+}
+
+void KtraceReader::bind(Names& names, KtraceVariable& variable, Place place, Row row) {
+    const std::string_view name = variable.name;
+    const bool isValue = name.ends_with(kValueSuffix) &&
+                         isSignal(names, name.substr(0, name.size() - kValueSuffix.size()));
+    if (isValue ||
+        (wanted_ != Side::Unknown && (wanted_ == Side::Input) != (names.side == Side::Input))) {
+        return;
+    }
+    Column& column = target_.column(name, names.side, place);
+    variable.isBound = true;
+    names.bindings.push_back({&variable, &column,
+                              isSignal(names, name)
+                                  ? &variableOf(names, variable.name + std::string(kValueSuffix))
+                                  : nullptr});
+    // The target may hold earlier ticks, in which this output is unchecked.
+    for (Row earlier = 0; earlier < row && names.side == Side::Output; ++earlier) {
+        column.set(earlier, Kind::Any);
+    }
+}
+
+bool KtraceReader::readTick(Row row) {
+    if (lexer_.atEnd() || (lexer_.peek() == 'r' && lexer_.peekName() == "reset")) {
+        return false;
+    }
+    isInTick_ = true;
+    tickPlace_ = lexer_.cursor().place();
+    tickStart_ = assignmentsEnd_ = lexer_.cursor().offset();
+    readAssignments(inputs_, row);
+    hasArrow_ = lexer_.peek() == '=' && lexer_.cursor().at()[1] == '>';
+    if (hasArrow_) {
+        hasOutputs_ = true;
+        tickPlace_ = lexer_.cursor().place();
+        lexer_.skip(2);
+        assignmentsEnd_ = lexer_.cursor().offset();
+        readAssignments(outputs_, row);
+    }
+    if (!lexer_.accept(';')) {
+        lexer_.skip(lexer_.peekName() == "pause" ? 5 : 0);
+        if (lexer_.peekName() == "goto") {
+            lexer_.skip(4);
+            lexer_.skip(lexer_.peekName().size());
+        }
+        lexer_.expect(';');
+    }
+    isInTick_ = false;
+    end_ = lexer_.cursor().offset();
+    for (KtraceVariable* variable : unsettled_) {
+        variable->settle();
+    }
+    unsettled_.clear();
+    store(inputs_, row);
+    store(outputs_, row);
+    return true;
+}
+
+void KtraceReader::readAssignments(Names& names, Row row) {
+    TextCursor& cursor = lexer_.cursor();
+    for (std::string_view name; !(name = lexer_.peekName()).empty();) {
+        const Place place = cursor.place();
+        const bool isFirst = cursor.offset() == tickStart_;
+        if (name == "pause" || name == "goto" || name == "reset") {
+            return;
+        }
+        if (cursor.offset() - tickStart_ > kMaxTickSize) {
+            throw cursor.source().tickTooLarge(place);
+        }
+        const std::size_t size = name.size();
+        name.remove_prefix(name[0] == '^' ? 1 : 0);
+        auto* variable = static_cast<KtraceVariable*>(names.byName.findPadded(name));
+        variable = variable != nullptr ? variable : &variableOf(names, name);
+        lexer_.skip(size);
+        if (isFirst && lexer_.accept(':')) {
+            assignmentsEnd_ = cursor.offset();
+            continue;
+        }
+        if (lexer_.peek() == '[') {
+            readElement(names, *variable);
+            variable->setPlace(0, place);
+        } else {
+            readAssignment(names, *variable, place);
+        }
+        variable->valueEnd = assignmentsEnd_ = cursor.offset();
+        if (!variable->isBound && !variable->isStated) {
+            bind(names, *variable, place, row);
+        }
+        variable->isStated = true;
+    }
+}
+
+void KtraceReader::readAssignment(Names& names, KtraceVariable& variable, Place place) {
+    TextCursor& cursor = lexer_.cursor();
+    if (lexer_.peek() != '=' || cursor.at()[1] == '>') {
+        throw lexer_.unexpected(fmt::format("'=' and a value for the {} '{}'",
+                                            names.side == Side::Input ? "input" : "output",
+                                            variable.name));
+    }
+    lexer_.skip(1);
+    lexer_.peek();
+    variable.clear();
+    variable.isWhole = true;
+    variable.valueStart = cursor.offset();
+    const char* const end = scanWord(cursor.at(), cursor.limit(), variable, 0);
+    if (end != nullptr && (*end == ';' || isBlank(*end))) {
+        cursor.moveTo(end);
+    } else {
+        variable.set(0, lexer_.readValue());
+    }
+    variable.setPlace(0, place);
+}
+
+void KtraceReader::readElement(Names& names, KtraceVariable& variable) {
+    std::vector<std::size_t> indexes;
+    const Place place = lexer_.cursor().place();
+    while (lexer_.accept('[')) {
+        const Value index = lexer_.readValue();
+        if (index.kind() != Kind::Int || index.word() >= kMaxElements ||
+            indexes.size() == kMaxNesting) {
+            throw error(place, fmt::format("an element has up to {} indexes, each from 0 to {}",
+                                           kMaxNesting, kMaxElements - 1));
+        }
+        indexes.push_back(index.word());
+        lexer_.expect(']');
+    }
+    lexer_.expect('=');
+    const Value value = lexer_.readValue(1);
+    const bool isInput = names.side == Side::Input;
+    const Value padding = isInput ? Value::integer(0) : Value::any();
+    const Port* port = ports_->find(variable.name, names.side);
+    // Elements that were never named keep an input's start value, and are unchecked in an output.
+    if (!variable.isStated && port != nullptr && !port->type.shape.empty()) {
+        Value whole = padding;
+        for (auto length = port->type.shape.rbegin(); length != port->type.shape.rend(); ++length) {
+            whole = Value::array(std::vector(*length, whole));
+        }
+        variable.set(0, !isInput ? whole : port->start.present() ? port->start : port->type.rest());
+    }
+    if (!variable.setElement(indexes, value, padding)) {
+        throw error(place,
+                    fmt::format("the array has more elements than the limit of {}", kMaxElements));
+    }
+    variable.isWhole = false;
+    unsettled_.push_back(&variable);
+}
+
+void KtraceReader::store(const Names& names, Row row) const {
+    for (const auto& [variable, column, signalValue] : names.bindings) {
+        const KtraceVariable* source = variable;
+        Kind kind = variable->kind(0);
+        if (signalValue != nullptr && kind == Kind::Bool) {
+            const bool hasValue = signalValue->present(0);
+            source = hasValue && variable->word(0) != 0 ? signalValue : variable;
+            kind = variable->word(0) == 0 ? Kind::Absent
+                   : hasValue             ? signalValue->kind(0)
+                                          : Kind::Pure;
+        }
+        if (hasBytes(kind)) {
+            column->copy(row, *source, 0);
+        } else {
+            column->set(row, variable->isStated || names.side == Side::Input ? kind : Kind::Any,
+                        source->word(0));
+        }
+        column->setPlace(row, source->place(0));
+    }
+}
+
+/// What a correction changes is carried forward, so the next tick states the old value again.
+std::optional<std::string> KtraceReader::amendTick(std::string_view text,
+                                                   std::span<const Correction> corrections) {
+    std::map<KtraceVariable*, Value> wanted;
+    for (const Correction& correction : corrections) {
+        KtraceVariable& variable = variableOf(outputs_, correction.name);
+        const Value& value = correction.value;
+        const bool isSplit = isSignal(outputs_, correction.name) &&
+                             (variable.kind(0) == Kind::Bool || !variable.present(0));
+        const bool isTruth =
+            isSplit || (value.kind() <= Kind::Pure && variable.kind(0) == Kind::Bool);
+        wanted[&variable] = isTruth ? Value::boolean(value.present()) : value;
+        if (isSplit && value.present()) {
+            wanted[&variableOf(outputs_, correction.name + std::string(kValueSuffix))] =
+                value.kind() == Kind::Pure ? Value() : value;
+        }
+    }
+    const std::uint64_t start = end_ - text.size();
+    std::map<std::uint64_t, std::pair<std::uint64_t, std::string>> replacements;
+    std::string added;
+    for (KtraceVariable& variable : outputs_.variables) {
+        const Value original = variable.value(0);
+        const auto correction = wanted.find(&variable);
+        const Value& value = correction == wanted.end() ? original : correction->second;
+        const bool isAssigned = variable.isWhole && variable.valueEnd > tickStart_;
+        if (value != (isAssigned ? original : variable.amended.value_or(original))) {
+            std::string& out =
+                isAssigned
+                    ? (replacements[variable.valueStart - start] = {variable.valueEnd - start, ""})
+                          .second
+                    : added += fmt::format(" {}=", ktraceName(variable.name));
+            if (!appendKtraceValue(out, value)) {
+                throw error(tickPlace_,
+                            fmt::format("KTrace cannot hold {}", describe(variable.name, value)));
+            }
+        }
+        variable.amended = value == original ? std::nullopt : std::optional(value);
+    }
+    if (!added.empty()) {
+        const std::size_t at = assignmentsEnd_ - start;
+        const bool isEmpty = assignmentsEnd_ == tickStart_;
+        replacements[at] = {at, (hasArrow_ ? ""
+                                 : isEmpty ? "=>"
+                                           : " =>") +
+                                    added + (isKtraceLetter(text[at]) ? " " : "")};
+    }
+    std::string amended;
+    std::size_t copied = 0;
+    for (const auto& [first, replacement] : replacements) {
+        (amended += text.substr(copied, first - copied)) += replacement.second;
+        copied = replacement.first;
+    }
+    return amended += text.substr(copied);
+}
+
+std::unique_ptr<FileReader> readKtrace(ByteSource source, TraceTarget& target,
+                                       const ReadOptions& options) {
+    return std::make_unique<KtraceReader>(std::move(source), target, options);
+}
+
+}  // namespace
+
+const Format kKtraceFormat{.extension = ".ktrace",
+                           .name = "KTrace",
+                           .read = readKtrace,
+                           .write = writeKtrace,
+                           .merge = [](const Merge& merge) { return spliceTraces(merge); }};
+
+}  // namespace retick

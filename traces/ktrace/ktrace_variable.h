@@ -1,0 +1,54 @@
+// A variable of KTrace, which keeps its value from tick to tick.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/column.h"
+
+namespace retick {
+
+/// Row 0 of the column is the value.
+class KtraceVariable : public Column {
+public:
+    explicit KtraceVariable(std::string_view ownName) : Column(Type(), 1), name(ownName) {}
+
+    /// Sets an element, and makes room for it with `padding`. False if that takes the array past
+    /// kMaxElements. The column changes at `settle`, so that many elements cost no more than one.
+    bool setElement(std::span<const std::size_t> indexes, const Value& value, const Value& padding);
+    void settle();
+    /// Makes it absent.
+    void clear() {
+        if (hasBytes(kind(0)) || tree_) [[unlikely]] {
+            recycle(0, 0, 1);
+            tree_.reset();
+        }
+        setPresent(0, false);
+    }
+
+    std::string name;
+    bool isStated = false;
+    bool isBound = false;
+
+    /// Where the last assignment has its value, and whether that sets more than an element.
+    std::uint64_t valueStart = 0;
+    std::uint64_t valueEnd = 0;
+    bool isWhole = false;
+    /// What the file carries forward in the place of the value, once it is amended.
+    std::optional<Value> amended;
+
+private:
+    struct Node {
+        Value leaf{};
+        std::vector<Node> elements{};
+
+        Value value() const;
+    };
+
+    std::optional<Node> tree_;
+    std::size_t treeSize_ = 0;
+};
+
+}  // namespace retick

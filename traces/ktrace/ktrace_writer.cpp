@@ -1,0 +1,151 @@
+// Writes KTrace: a line per tick, with the values that change. A signal is a boolean, with a second
+// variable for its value. A pragma, which KIELER passes over, tells signals from variables.
+#include <fmt/format.h>
+
+#include <array>
+#include <set>
+
+#include "traces/ktrace/ktrace.h"
+#include "traces/table/table_writer.h"
+
+namespace retick {
+namespace {
+
+struct Variable {
+    std::size_t field;
+    bool isSignal;
+    /// Whether absence says nothing, as for an extra variable.
+    bool mayBeUnstated;
+    /// " NAME=", and for a signal " NAME_val=".
+    std::string head;
+    std::string valueHead;
+    /// What the file says so far in this trace.
+    bool isStated = false;
+    bool isPresent = false;
+    HeldCell value{};
+};
+
+class KtraceWriter final : public TableWriter {
+public:
+    using TableWriter::TableWriter;
+
+private:
+    void writeHead(std::span<const Survey> surveys) override {
+        std::set<std::pair<bool, std::string>> names;
+        std::string signals;
+        for (std::size_t index = 0; index < surveys.size(); ++index) {
+            const Field& field = layout().fields[index];
+            requireWritable(field, "KTrace");
+            const bool isInput = field.side == Side::Input;
+            const bool isExtra = field.side == Side::Extra;
+            const Type& type = field.column->type();
+            const bool isSignal =
+                !isExtra && !type.isVariable &&
+                (type.base != Base::Untyped || surveys[index].holdsAny(Kind::Absent, Kind::Pure));
+            const std::string valueName = field.name + std::string(kValueSuffix);
+            if (!names.emplace(isInput, field.name).second ||
+                (isSignal && !names.emplace(isInput, valueName).second)) {
+                throw Error(fmt::format("KTrace cannot tell '{}' from another name", field.name),
+                            "the value of a signal S stands in the variable S_val");
+            }
+            sides_[isInput ? 0 : 1].push_back(
+                {index, isSignal, isExtra, fmt::format(" {}=", ktraceName(field.name)),
+                 fmt::format(" {}=", ktraceName(isSignal ? valueName : field.name))});
+            if (isSignal) {
+                signals += fmt::format("{}\"{}:{}\"", signals.empty() ? "" : ", ",
+                                       isInput ? "in" : "out", field.name);
+            }
+        }
+        pragma_ = fmt::format("#{} {}\n", kSignalsPragma, signals.empty() ? "\"\"" : signals);
+    }
+
+    void openTrace(std::string_view comment) override {
+        sink().write("reset;\n");
+        writeComment(sink(), "// ", comment);
+        sink().write(pragma_);
+        for (std::vector<Variable>& side : sides_) {
+            for (Variable& variable : side) {
+                variable.isStated = false;
+                variable.value = {};
+            }
+        }
+    }
+
+    void writeRow(std::span<const Cell> cells) override {
+        for (const bool isOutput : {false, true}) {
+            needsArrow_ = isOutput;
+            for (Variable& variable : sides_[isOutput ? 1 : 0]) {
+                writeCell(variable, cells[variable.field], isOutput);
+            }
+        }
+        sink().write(";\n");
+    }
+
+    void writeCell(Variable& variable, const Cell& cell, bool isOutput) {
+        if (cell.kind == Kind::Any || (cell.kind == Kind::Absent && variable.mayBeUnstated)) {
+            // An output is unchecked only until it is first named.
+            if (variable.isStated || !isOutput) {
+                throw refusal("KTrace", layout().fields[variable.field], cell);
+            }
+            return;
+        }
+        const bool isFirst = !variable.isStated;
+        variable.isStated = true;
+        if (!variable.isSignal) {
+            if (variable.value.change(cell) || isFirst) {
+                writeValue(variable, cell);
+            }
+            return;
+        }
+        const bool isPresent = cell.kind != Kind::Absent;
+        if (isFirst || isPresent != variable.isPresent) {
+            char* const out = writeName(variable.head);
+            std::memcpy(out, isPresent ? "true;" : "false", 5);
+            sink().commit(out + (isPresent ? 4 : 5));
+        }
+        variable.isPresent = isPresent;
+        const Cell& value = cell.kind == Kind::Pure ? kNoValue : cell;
+        if (isPresent && variable.value.change(value)) {
+            writeValue(variable, value);
+        }
+    }
+
+    /// Leaves room for a word.
+    char* writeName(const std::string& head) {
+        char* out = sink().reserve(3 + head.size() + kMaxWordText);
+        std::memcpy(out, " =>", 3);
+        out += needsArrow_ ? 3 : 0;
+        needsArrow_ = false;
+        return std::copy(head.begin(), head.end(), out);
+    }
+
+    void writeValue(const Variable& variable, const Cell& cell) {
+        char* const out = writeName(variable.valueHead);
+        if (cell.kind == Kind::Int) {
+            sink().commit(formatCell(out, cell));
+            return;
+        }
+        sink().commit(out);
+        text_.clear();
+        if (!appendKtraceValue(text_, cell.value())) {
+            throw refusal("KTrace", layout().fields[variable.field], cell);
+        }
+        requireWritableTick(text_.size());
+        sink().write(text_);
+    }
+
+    static constexpr Cell kNoValue{};
+
+    std::array<std::vector<Variable>, 2> sides_;
+    std::string pragma_;
+    std::string text_;
+    bool needsArrow_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<TraceWriter> writeKtrace(ByteSink& sink, const Layout& layout) {
+    return std::make_unique<KtraceWriter>(sink, layout);
+}
+
+}  // namespace retick

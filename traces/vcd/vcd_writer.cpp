@@ -1,0 +1,232 @@
+// Writes VCD. A tick lasts 10 ns: its values come first, and the edge of `retick.clk` halfway.
+// `retick.trace` numbers the traces, and the scopes `in`, `out` and `extra` give the directions.
+// The type of a variable says how to read it:
+//
+//     wire      a pure signal, which is 1 where it is present
+//     reg       a boolean, or with a range an unsigned integer
+//     integer   a signed integer
+//     logic     a vector whose x and z are digits
+//     real      a real in every tick
+//     string    anything else, as the literal of ESO, `present` or `-`
+//
+// In the first three, z is absence and x a don't-care.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+
+#include "traces/table/table_writer.h"
+#include "traces/vcd/vcd.h"
+#include "traces/vcd/vcd_header.h"
+#include "traces/words.h"
+
+namespace retick {
+namespace {
+
+using Form = VcdVariable::Form;
+constexpr std::uint64_t kPeriod = 10;
+
+struct Variable {
+    Form form = Form::Text;
+    std::uint32_t width = 1;
+    bool hasRange = false;
+    /// The code and the line break.
+    std::array<char, 8> ending{};
+    std::size_t endingSize = 0;
+    HeldCell last{};
+};
+
+Variable numberFor(const Type& type, const Survey& survey) {
+    const auto needed = static_cast<std::uint32_t>(
+        std::max<std::size_t>({std::bit_width(survey.magnitudes),
+                               survey.holdsAny(Kind::Unsigned) ? 64U : 0U, survey.wideBits}));
+    if (survey.holdsAny(Kind::Logic)) {
+        const bool isVector = !survey.holdsAny(Kind::Absent, Kind::Any) && !survey.hasNegative &&
+                              survey.shortestLogic == survey.longestLogic &&
+                              needed <= survey.longestLogic;
+        return isVector ? Variable{Form::Logic, static_cast<std::uint32_t>(survey.longestLogic),
+                                   survey.longestLogic > 1}
+                        : Variable{};
+    }
+    if (type.base == Base::Integer && needed + (type.isSigned ? 1 : 0) <= type.width &&
+        (type.isSigned || !survey.hasNegative)) {
+        return {type.isSigned ? Form::Signed : Form::Register, type.width, true};
+    }
+    const std::uint32_t width = (needed / 32 + 1) * 32;
+    return width <= kMaxValueWidth ? Variable{Form::Signed, width, true} : Variable{};
+}
+
+Variable variableFor(const Field& field, const Survey& survey) {
+    const Type& type = field.column->type();
+    if (survey.holdsOnly(Kind::Absent, Kind::Any, Kind::Pure) &&
+        (survey.holdsAny(Kind::Pure) || type.base <= Base::Pure)) {
+        return {Form::Wire};
+    }
+    if (survey.holdsOnly(Kind::Absent, Kind::Any, Kind::Bool) &&
+        (survey.holdsAny(Kind::Bool) || type.base == Base::Bool)) {
+        return {Form::Register};
+    }
+    if (survey.holdsOnly(Kind::Absent, Kind::Any, Kind::Int, Kind::Unsigned, Kind::Wide,
+                         Kind::Logic)) {
+        return numberFor(type, survey);
+    }
+    return survey.holdsOnly(Kind::Real, Kind::Float) ? Variable{Form::Real, 64} : Variable{};
+}
+
+/// Writes the digits of a word from its highest 1 on, eight at a time.
+char* formatBits(char* out, std::uint64_t word) {
+    const int count = static_cast<int>(std::bit_width(word | 1));
+    word <<= 64 - count;
+    for (int done = 0; done < count; done += 8, word <<= 8) {
+        const std::uint64_t digits =
+            (((word >> 56) * 0x8040201008040201) >> 7 & inEachByte(1)) | inEachByte('0');
+        std::memcpy(out + done, &digits, sizeof digits);
+    }
+    return out + count;
+}
+
+class VcdWriter final : public TableWriter {
+public:
+    using TableWriter::TableWriter;
+
+private:
+    void writeHead(std::span<const Survey> surveys) override {
+        sink().write(
+            fmt::format("$version retick $end\n$timescale 1ns $end\n$scope module {} $end\n"
+                        "$var wire 1 ! {} $end\n$var integer 32 \" {} [31:0] $end\n",
+                        own_dump::kScope, own_dump::kClock, own_dump::kTrace));
+        std::array<std::string, own_dump::kSides.size()> scopes;
+        for (const Field& field : layout().fields) {
+            requireWritable({field.name, Side::Input, field.column}, "VCD");
+            const std::size_t index = variables_.size();
+            declare(scopes[static_cast<std::size_t>(field.side)], field.name,
+                    variables_.emplace_back(variableFor(field, surveys[index])));
+        }
+        for (std::size_t side = 0; side < scopes.size(); ++side) {
+            if (!scopes[side].empty()) {
+                sink().write(fmt::format("$scope module {} $end\n{}$upscope $end\n",
+                                         own_dump::kSides[side], scopes[side]));
+            }
+        }
+        sink().write("$upscope $end\n$enddefinitions $end\n");
+    }
+
+    void declare(std::string& out, const std::string& name, Variable& variable) const {
+        // Codes leave out `!`, `"`, `#` and `$`.
+        for (std::size_t number = variables_.size(); number > 0; number = (number - 1) / 90) {
+            variable.ending[variable.endingSize++] = static_cast<char>('%' + (number - 1) % 90);
+        }
+        constexpr std::string_view kTypes[] = {"wire", "reg", "logic", "integer", "real", "string"};
+        out += fmt::format("$var {} {} {} ", kTypes[static_cast<std::size_t>(variable.form)],
+                           variable.width,
+                           std::string_view(variable.ending.data(), variable.endingSize));
+        variable.ending[variable.endingSize++] = '\n';
+        std::string word;
+        appendVcdWord(word, name);
+        // With a colon, the end of a name could pass for a range.
+        for (const char letter : word) {
+            out += letter == ':' ? std::string("\\072") : std::string(1, letter);
+        }
+        out += variable.hasRange ? fmt::format(" [{}:0] $end\n", variable.width - 1) : " $end\n";
+    }
+
+    void writeTime(std::uint64_t time, std::string_view changes) {
+        char* out = sink().reserve(kMaxWordText + 8);
+        *out++ = '#';
+        out = std::to_chars(out, out + kMaxWordText, time).ptr;
+        sink().commit(std::copy(changes.begin(), changes.end(), out));
+    }
+
+    void openTrace(std::string_view /*comment*/) override {
+        writeTime(time_, "\n0!\n");
+        sink().write(fmt::format("b{:b} \"\n", trace()));
+    }
+
+    void writeRow(std::span<const Cell> cells) override {
+        if (tick() > 0) {
+            writeTime(time_, "\n0!\n");
+        }
+        const bool isFirst = tick() == 0;
+        Variable* variable = variables_.data();
+        for (const Cell& cell : cells) {
+            const bool isWritten = variable->last.change(cell) | isFirst;
+            if (variable->form == Form::Wire) {
+                // Presence is often as good as random, so no branch depends on it.
+                char* const out = sink().reserve(1 + variable->ending.size());
+                *out = "0x1"[static_cast<std::size_t>(cell.kind)];
+                std::memcpy(out + 1, variable->ending.data(), variable->ending.size());
+                sink().commit(out + (isWritten ? 1 + variable->endingSize : 0));
+            } else if (isWritten) {
+                writeChange(*variable, cell);
+            }
+            ++variable;
+        }
+        writeTime(time_ + kPeriod / 2, "\n1!\n");
+        time_ += kPeriod;
+    }
+
+    void writeChange(const Variable& variable, const Cell& cell) {
+        const bool isScalar =
+            !variable.hasRange && variable.form != Form::Real && variable.form != Form::Text;
+        const bool isWord =
+            cell.kind <= Kind::Unsigned &&
+            (variable.width <= 64 || cell.kind != Kind::Int || (cell.word >> 63) == 0);
+        char* out = nullptr;
+        if (variable.form == Form::Real) {
+            out = sink().reserve(kMaxWordText + 16);
+            *out++ = 'r';
+            out = formatWord(out, cell.kind, cell.word);
+        } else if (variable.form != Form::Text && isWord) {
+            out = sink().reserve(96);
+            *out = 'b';
+            out += isScalar ? 0 : 1;
+            if (hasWord(cell.kind)) {
+                out = formatBits(
+                    out, cell.word & ~std::uint64_t{0} >> (64 - std::min(variable.width, 64U)));
+            } else {
+                *out++ = cell.kind == Kind::Any ? 'x' : 'z';
+            }
+        } else {
+            sink().write(variable.form == Form::Text ? "s" : isScalar ? "" : "b");
+            writeText(variable, cell.value());
+            out = sink().reserve(16);
+        }
+        *out = ' ';
+        out += isScalar ? 0 : 1;
+        std::memcpy(out, variable.ending.data(), variable.ending.size());
+        sink().commit(out + variable.endingSize);
+    }
+
+    void writeText(const Variable& variable, const Value& value) {
+        text_.clear();
+        if (variable.form == Form::Text) {
+            appendVcdWord(text_, value.kind() == Kind::Absent ? own_dump::kAbsent
+                                 : value.kind() == Kind::Pure ? own_dump::kPresent
+                                                              : std::string_view(literal(value)));
+        } else if (value.kind() == Kind::Logic) {
+            text_ = value.bytes();
+        } else {
+            std::vector<std::uint32_t> words((variable.width + 31) / 32);
+            value.toBits(words);
+            text_ = Value::fromBits(words, variable.width, false).digits(2);
+        }
+        requireWritableTick(text_.size());
+        sink().write(text_);
+    }
+
+    void closeTrace() override { time_ += tick() == 0 ? kPeriod : 0; }
+    void writeTail() override { writeTime(time_, "\n0!\n"); }
+
+    std::vector<Variable> variables_;
+    std::uint64_t time_ = 0;
+    std::string text_;
+};
+
+}  // namespace
+
+std::unique_ptr<TraceWriter> writeVcd(ByteSink& sink, const Layout& layout) {
+    return std::make_unique<VcdWriter>(sink, layout);
+}
+
+}  // namespace retick

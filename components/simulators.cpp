@@ -1,5 +1,6 @@
 // The table of simulators. A new one adds its header and one line.
 #include "components/c/c_simulator.h"
+#include "components/esterel/esterel_simulator.h"
 #include "components/exec/exec_simulator.h"
 #include "components/fmu/fmu_simulator.h"
 #include "components/simulator.h"
@@ -11,6 +12,7 @@ const std::vector<SimulatorKind>& simulatorKinds() {
     static const std::vector<SimulatorKind> kinds = {
         // One line each.
         cSimulator(),
+        esterelSimulator(),
         execSimulator(),
         fmuSimulator(),
         verilogSimulator(),

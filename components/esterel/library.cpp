@@ -73,14 +73,14 @@ Library::Library(SourceText model, std::vector<fs::path> sources) : sources_(std
 }
 
 void Library::add(SourceText source) {
-    files_.push_back(std::move(source));
-    for (Module& module : parseModules(files_.back())) {
+    files_.push_back(std::make_shared<const SourceText>(std::move(source)));
+    for (Module& module : parseModules(*files_.back())) {
         Entry& entry = entries_.emplace_back(Entry{std::move(module)});
         const Name& name = entry.module.name;
         const auto [known, isNew] = byName_.emplace(name.text, &entry);
         const Module& other = known->second->module;
         if (!isNew) {
-            failWithNote(diagnose(files_.back(), name.span,
+            failWithNote(diagnose(*files_.back(), name.span,
                                   fmt::format("module '{}' is defined twice", name.text)),
                          diagnose(*other.source, other.name.span, "the other definition is here"));
         }
@@ -90,7 +90,7 @@ void Library::add(SourceText source) {
 std::vector<std::string> Library::moduleNames() const {
     std::vector<std::string> names;
     for (const Entry& entry : entries_) {
-        if (entry.module.source == &files_.front()) {
+        if (entry.module.source == files_.front().get()) {
             names.emplace_back(entry.module.name.text);
         }
     }
@@ -115,13 +115,13 @@ std::string_view Library::root() const {
         return roots.empty() ? entries_.back().module.name.text : roots.front();
     }
     const auto namesake = std::find_if(roots.begin(), roots.end(), [this](std::string_view name) {
-        return isNamedAfter(files_.front().file, name);
+        return isNamedAfter(files_.front()->file, name);
     });
     if (namesake != roots.end()) {
         return *namesake;
     }
     throw Error(diagnose(
-        files_.front(), byName_.at(roots[1])->module.name.span,
+        *files_.front(), byName_.at(roots[1])->module.name.span,
         fmt::format("several modules could be the main one: {}", fmt::join(roots, ", ")),
         fmt::format(
             R"(name the file after it, or choose it in the schedule: {{"use": "esterel", "main": "{}"}})",
@@ -177,7 +177,7 @@ Library::Entry& Library::find(const Module& caller, const Name& name) {
 fs::path Library::locate(const Module& caller, const Name& name) {
     if (!index_) {
         index_.emplace();
-        for (const std::vector<fs::path>& files : {sources_, filesBeside(files_.front().file)}) {
+        for (const std::vector<fs::path>& files : {sources_, filesBeside(files_.front()->file)}) {
             Index found;
             for (const fs::path& file : files) {
                 for (const std::string& module : modulesIn(file)) {

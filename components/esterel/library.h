@@ -32,7 +32,7 @@ public:
     const Module& check(std::string_view main);
 
     /// The model's first, and then the others that were needed so far.
-    const std::deque<SourceText>& files() const { return files_; }
+    const std::vector<std::shared_ptr<const SourceText>>& files() const { return files_; }
 
 private:
     struct Entry {
@@ -47,7 +47,7 @@ private:
     std::filesystem::path locate(const Module& caller, const Name& name);
 
     std::vector<std::filesystem::path> sources_;
-    std::deque<SourceText> files_;
+    std::vector<std::shared_ptr<const SourceText>> files_;
     std::deque<Entry> entries_;
     std::unordered_map<std::string_view, Entry*> byName_;
     /// Each behind those that it runs.

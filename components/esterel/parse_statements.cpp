@@ -141,7 +141,7 @@ private:
         if (!tokens_.accept("end")) {
             failUnclosed(fmt::format("'end {}'", keyword), opener);
         }
-        if (opener.is("weak")) {
+        if (keyword == "abort") {
             tokens_.accept("weak");
         }
         if (!tokens_.accept(keyword) && (tokens_.at("module") || atClosingKeyword())) {
@@ -292,7 +292,9 @@ private:
         if (isWeak) {
             tokens_.expect("abort");
         }
-        Abort abort{isWeak ? Abort::Form::Weak : Abort::Form::Strong, parseBody()};
+        Abort abort{.form = isWeak ? Abort::Form::Weak : Abort::Form::Strong,
+                    .keywords = tokens_.since(spanOf(opener))};
+        abort.body = parseBody();
         expectClosing("when", opener);
         abort.cases = parseDelayCases(opener, "abort");
         return abort;

@@ -210,6 +210,8 @@ struct Abort {
     Form form = Form::Strong;
     Body body{};
     std::vector<Case> cases{};
+    /// `abort` or `weak abort`; empty in the other forms.
+    Span keywords{};
 };
 
 struct Suspend {

@@ -3,7 +3,8 @@
     ESTEREL=DIR tests/differential/esterel_v5.py --programs 2000
 
 They must refuse the same programs, give the same outputs in every tick, and stop with an error at
-the same tick. A program on which they differ is kept with v5's trace in the `--keep` folder.
+the same tick. The programs stay in the `--work` folder with v5's traces, so that `retick debug` can
+open one on which they differ, and so that a second run needs v5 only for new programs.
 """
 
 import argparse
@@ -14,7 +15,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -70,16 +71,14 @@ def simulate(simulator: Path, inputs: list[str]) -> tuple[str, Ending]:
     return "! reset;\n" + "".join(ticks), ending
 
 
-def record(seed: int, model: Path, esterel: Path, compiler: str) -> list[Ending]:
-    """Writes the program of this seed, and beside it the traces that v5 gives, if it can."""
-    generator = Generator(seed)
-    model.write_text(generator.program())
+def record(generator: Generator, model: Path, esterel: Path, compiler: str) -> list[Ending]:
+    """Writes the traces that v5 gives beside the model. Gives nothing if v5 breaks down."""
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         shutil.copy(model, work / "m.strl")
         status, printed = run([esterel / "bin/esterel.exe", "-I", "-simul", "m.strl"], work)
         if "Internal error" in printed:
-            model.unlink()
+            model.with_suffix(".eso").unlink(missing_ok=True)
             return []
         if status != 0:
             model.with_suffix(".eso").write_text("! reset;\n% Output:\n;\n")
@@ -90,6 +89,19 @@ def record(seed: int, model: Path, esterel: Path, compiler: str) -> list[Ending]
         runs = [simulate(work / "m", generator.inputs(TICKS)) for _ in range(TRACES)]
     model.with_suffix(".eso").write_text("".join(trace for trace, _ in runs))
     return [ending for _, ending in runs]
+
+
+def reference(seed: int, model: Path, options: argparse.Namespace) -> list[Ending]:
+    """Writes the program of this seed, and tells how its traces end under v5."""
+    generator = Generator(seed)
+    program = generator.program()
+    notes = model.with_suffix(".endings")
+    if not notes.exists() or model.read_text() != program:
+        notes.unlink(missing_ok=True)
+        model.write_text(program)
+        endings = record(generator, model, options.esterel, options.cc)
+        notes.write_text(json.dumps([asdict(ending) for ending in endings]))
+    return [Ending(**fields) for fields in json.loads(notes.read_text())]
 
 
 def ending_of(case: dict[str, Any]) -> Ending:
@@ -117,29 +129,24 @@ def agree(theirs: Ending, ours: Ending) -> bool:
 
 
 def compare(seeds: range, options: argparse.Namespace, tally: collections.Counter[str]) -> None:
-    with tempfile.TemporaryDirectory() as name:
-        models = {seed: Path(name) / f"p{seed}.strl" for seed in seeds}
-        expected = {
-            model: record(seed, model, options.esterel, options.cc)
-            for seed, model in models.items()
-        }
-        observed = check(options.retick.resolve(), Path(name))
-        for model, theirs in expected.items():
-            if not theirs:
-                tally["left out for an internal error of v5"] += 1
-                continue
-            ours = observed[model.name]
-            tally["programs"] += 1
-            tally["ticks"] += sum(ending.ticks for ending in theirs)
-            tally.update({ending.fault for ending in theirs if ending.fault} or {"no fault"})
-            if len(theirs) != len(ours) or not all(map(agree, theirs, ours)):
-                tally["DISAGREE"] += 1
-                print(f"{model.name}\n  v5:     {theirs}\n  retick: {ours}", flush=True)
-                options.keep.mkdir(parents=True, exist_ok=True)
-                for file in (model, model.with_suffix(".eso")):
-                    shutil.copy(file, options.keep)
-            elif theirs != ours:
-                tally["another fault of the same tick"] += 1
+    folder = options.work / str(seeds.start)
+    folder.mkdir(parents=True, exist_ok=True)
+    models = [folder / f"p{seed}.strl" for seed in seeds]
+    expected = [reference(seed, model, options) for seed, model in zip(seeds, models)]
+    observed = check(options.retick.resolve(), folder)
+    for model, theirs in zip(models, expected):
+        if not theirs:
+            tally["left out for an internal error of v5"] += 1
+            continue
+        ours = observed[model.name]
+        tally["programs"] += 1
+        tally["ticks"] += sum(ending.ticks for ending in theirs)
+        tally.update({ending.fault for ending in theirs if ending.fault} or {"no fault"})
+        if len(theirs) != len(ours) or not all(map(agree, theirs, ours)):
+            tally["DISAGREE"] += 1
+            print(f"{model}\n  v5:     {theirs}\n  retick: {ours}", flush=True)
+        elif theirs != ours:
+            tally["another fault of the same tick"] += 1
 
 
 def main() -> int:
@@ -147,7 +154,7 @@ def main() -> int:
     parser.add_argument("--programs", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0, help="that of the first program")
     parser.add_argument("--retick", type=Path, default=Path("build/retick"))
-    parser.add_argument("--keep", type=Path, default=Path("build/disagreements"))
+    parser.add_argument("--work", type=Path, default=Path("build/differential"))
     parser.add_argument("--cc", default="cc -no-pie", help="compiles v5's C; tcc is quicker")
     options = parser.parse_args()
     if "ESTEREL" not in os.environ:

@@ -1,0 +1,10 @@
+// The simulator `esterel`.
+#pragma once
+
+#include "components/simulator.h"
+
+namespace retick {
+
+SimulatorKind esterelSimulator();
+
+}  // namespace retick

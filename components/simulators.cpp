@@ -3,6 +3,7 @@
 #include "components/esterel/esterel_simulator.h"
 #include "components/exec/exec_simulator.h"
 #include "components/fmu/fmu_simulator.h"
+#include "components/s/s_simulator.h"
 #include "components/simulator.h"
 #include "components/verilog/verilog_simulator.h"
 
@@ -11,11 +12,8 @@ namespace retick {
 const std::vector<SimulatorKind>& simulatorKinds() {
     static const std::vector<SimulatorKind> kinds = {
         // One line each.
-        cSimulator(),
-        esterelSimulator(),
-        execSimulator(),
-        fmuSimulator(),
-        verilogSimulator(),
+        cSimulator(),   esterelSimulator(), execSimulator(),
+        fmuSimulator(), sSimulator(),       verilogSimulator(),
     };
     return kinds;
 }

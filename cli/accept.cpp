@@ -7,6 +7,7 @@
 
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "schedules/selection.h"
 #include "traces/literal.h"
 #include "traces/trace_file.h"
 
@@ -24,10 +25,10 @@ std::string changeText(const std::string& file, const TraceChange& change, const
             if (lines == kMostLines) {
                 break;
             }
-            const Diagnostic line{
-                .message = describe(each.name, each.expected) + " -> " + describe(each.name, each.observed),
-                .file = file,
-                .place = each.place.line != 0 ? each.place : divergence.place};
+            const Diagnostic line{.message = describe(each.name, each.expected) + " -> " +
+                                             describe(each.name, each.observed),
+                                  .file = file,
+                                  .place = each.place.line != 0 ? each.place : divergence.place};
             text += line.headline(fmt::format("tick {}", divergence.tick)) + "\n";
             ++lines;
         }
@@ -53,17 +54,26 @@ class Accept : public CliCommand {
 public:
     std::vector<Option> options() override {
         return model_.after({
-            {"PATH", "", "Models, trace files or folders (default: .)", &paths_},
+            {"PATH", "", "Models, trace files or folders (default: this folder)", &paths_},
             {"-y,--yes", "", "Accept without asking", &yes_},
             {"--overwrite", "", "Allow a change to a CSV, VCD or RIF file", &overwrite_},
-            {"--trace", "N", "Only this trace of each file", &trace_},
-            {"-j,--jobs", "N", "How many cases to check at once (default: one on each core)", &jobs_},
+            {"--trace", "N", "Only trace N of each file, counted from 0", &trace_},
+            {"--filter", "GLOB", "Only the models or trace files that match", &filters_},
+            {"-j,--jobs", "N", "How many cases to check at once (default: one on each core)",
+             &jobs_},
         });
     }
 
     int run() override {
+        if (jobs_ == 0U) {
+            throw Error("--jobs takes a number from 1 on");
+        }
         const RunOptions options = model_.get();
-        Suite suite = findSuite(paths_.empty() ? std::vector<std::string>{"."} : paths_, options);
+        Suite suite = findSuite(paths_, options);
+        keepMatching(suite, filters_);
+        if (trace_) {
+            keepTrace(suite, *trace_);
+        }
         const AcceptPlan plan = planAccept(suite, options, {.jobs = jobs_.value_or(0)});
         show(plan);
         const std::vector<const FileChange*> changes = allowed(plan.changes);
@@ -138,6 +148,7 @@ private:
     }
 
     std::vector<std::string> paths_;
+    std::vector<std::string> filters_;
     bool yes_ = false;
     bool overwrite_ = false;
     std::optional<std::uint64_t> trace_;
@@ -149,7 +160,8 @@ private:
 
 }  // namespace
 
-extern const CommandKind kAcceptCommand{"accept", "Take a model's new outputs into its failing traces",
+extern const CommandKind kAcceptCommand{"accept",
+                                        "Take a model's new outputs into its failing traces",
                                         "retick accept lamp.s", makeCommand<Accept>};
 
 }  // namespace retick

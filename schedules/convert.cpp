@@ -53,8 +53,9 @@ private:
     std::set<std::string> unmet_;
 };
 
-/// For a format that names an output only from the tick on in which it is checked.
-void foreseeNames(const std::string& file, const ConvertOptions& options, TickColumns& columns) {
+/// For a format that names an output only from the tick on in which it is checked. Tells whether
+/// the file expects anything.
+bool foreseeNames(const std::string& file, const ConvertOptions& options, TickColumns& columns) {
     DirectedColumns scout(options);
     const auto reader = openTrace(file, scout, options.reading.options);
     while (reader->nextTrace()) {
@@ -65,6 +66,7 @@ void foreseeNames(const std::string& file, const ConvertOptions& options, TickCo
     for (const Field& field : scout.layout().fields) {
         columns.foresee(field.name, field.side);
     }
+    return reader->statesExpectations();
 }
 
 std::string noteOn(const TraceReader& reader, const Format& target) {
@@ -95,9 +97,8 @@ Conversion convertTraces(const std::string& from, const std::string& to,
     if (!options.overwrite && to != "-" && std::filesystem::file_size(to, fault) > 0 && !fault) {
         throw Error(fmt::format("'{}' exists already", to), "give --overwrite to replace it");
     }
-    if (!reader->listsWhatIsPresent() && !formatOf(from).hasColumns) {
-        foreseeNames(from, options, columns);
-    }
+    const bool willExpect = !reader->listsWhatIsPresent() && !formatOf(from).hasColumns &&
+                            foreseeNames(from, options, columns);
     Layout& layout = columns.layout();
     layout.falseIsPresent = reader->listsWhatIsPresent();
     TraceEdit edit(to, layout, {.discardOld = true, .overwrite = options.overwrite || to == "-"});
@@ -108,7 +109,7 @@ Conversion convertTraces(const std::string& from, const std::string& to,
         writer.beginTrace({});
         for (; columns.read(*reader); ++conversion.ticks) {
             options.reading.abort->check();
-            layout.isStimulus = !reader->statesExpectations();
+            layout.isStimulus = !willExpect && !reader->statesExpectations();
             writer.writeTick(TickColumns::kRow);
         }
     }

@@ -35,7 +35,7 @@ TEST_CASE("convert writes JSON Lines", "[convert]") {
 }
 
 TEST_CASE("A trace survives every format", "[convert]") {
-    const std::string name = GENERATE("t.jsonl.zst", "t.csv", "t.rif");
+    const std::string name = GENERATE("t.jsonl.zst", "t.ktrace", "t.csv", "t.vcd", "t.rif");
     const Sandbox box;
     box.write("a.eso",
               "ON N(3) % Output: X(1.5) P;\nN(0) % Output: X(-2.0);\nN(7) % Output: X(0.1);");
@@ -51,6 +51,9 @@ TEST_CASE("convert invents no expectations", "[convert]") {
     CHECK(box.run("retick convert - a.jsonl >/dev/null; cat a.jsonl", "A;").out ==
           "{\"in\":{\"A\":true}}\n");
     CHECK(box.run("retick convert a.jsonl -").out == "! reset;\nA\n;\n");
+    box.write("late.ktrace", "a=1; a=2 => x=5;");
+    CHECK(box.run("retick convert late.ktrace -").out ==
+          "! reset;\na(1)\n% Output: x(*)\n;\na(2)\n% Output: x(5)\n;\n");
 }
 
 TEST_CASE("convert asks for the direction of plain columns", "[convert]") {

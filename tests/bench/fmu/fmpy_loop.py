@@ -26,7 +26,7 @@ def check(model: str, trace: str) -> None:
     fmu.enterInitializationMode()
     fmu.exitInitializationMode()
     inputs, outputs = (ctypes.c_uint * 8)(*range(8)), (ctypes.c_uint * 8)(*range(8, 16))
-    buffer = (ctypes.c_int * 8)()
+    buffer = (fmi2.fmi2Integer * 8)()
     with open(trace, newline="") as file:
         rows = csv.reader(file)
         next(rows)

@@ -5,7 +5,10 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <numeric>
+#include <set>
+#include <sstream>
 #include <thread>
 
 #include "cli/terminal.h"
@@ -64,14 +67,7 @@ public:
                  interruption().check()) {
                 std::this_thread::sleep_for(std::chrono::milliseconds(20));
             }
-            // The user's own defaults for squeue could hide the job.
-            const Finished queue = runCommand(
-                {.arguments = tool({"env", "-u", "SQUEUE_STATES", "-u", "SQUEUE_PARTITION", "-u",
-                                    "SQUEUE_USERS", "-u", "SQUEUE_NAMES", "-u", "SQUEUE_ACCOUNT",
-                                    "-u", "SQUEUE_QOS", "squeue", "--noheader", "--array",
-                                    "--format=@%T", "--jobs=" + id_}),
-                 .keepsOutput = true},
-                kToolTimeout, interruption());
+            const Finished queue = askQueue();
             // That is its answer once the controller has forgotten a finished job.
             if (!queue.succeeded() && queue.log.find("Invalid job id") == std::string::npos) {
                 if (after(Seconds(0)) > giveUp) {
@@ -80,8 +76,7 @@ public:
                 continue;
             }
             giveUp = after(kPatience);
-            const auto left =
-                static_cast<std::size_t>(std::count(queue.output.begin(), queue.output.end(), '@'));
+            const std::size_t left = readStates(queue.output);
             hasEnded_ = left == 0;
             if (progress.isDue()) {
                 progress.show(fmt::format("job {}: {} of {} shards done", id_,
@@ -90,9 +85,49 @@ public:
         }
     }
 
+    /// Throws Error if Slurm stopped the task. It signals all of its processes, so a simulator may
+    /// have died first, and left a whole result with an error that is not the model's.
+    void requireUncut(std::size_t task) const {
+        if (const auto cut = cutTasks_.find(std::to_string(task)); cut != cutTasks_.end()) {
+            throw Error("Slurm ended it as " + cut->second);
+        }
+    }
+
     const std::string& id() const { return id_; }
 
 private:
+    Finished askQueue() const {
+        std::vector<std::string> words{"env"};
+        // The user's own defaults for squeue could hide the job.
+        for (const char* filter : {"PARTITION", "USERS", "NAMES", "ACCOUNT", "QOS", "LICENSES"}) {
+            words.push_back(fmt::format("--unset=SQUEUE_{}", filter));
+        }
+        words.insert(words.end(), {"squeue", "--noheader", "--array", "--states=all",
+                                   "--format=task %K %T", "--jobs=" + id_});
+        return runCommand({.arguments = tool(words), .keepsOutput = true}, kToolTimeout,
+                          interruption());
+    }
+
+    /// Tells how many tasks have not ended.
+    std::size_t readStates(const std::string& listing) {
+        static const std::set<std::string> kCut{"CANCELLED", "TIMEOUT",   "PREEMPTED",
+                                                "NODE_FAIL", "BOOT_FAIL", "DEADLINE"};
+        static const std::set<std::string> kDone{"COMPLETED", "FAILED", "OUT_OF_MEMORY"};
+        std::size_t left = 0;
+        std::istringstream words(listing);
+        for (std::string word, task, state; words >> word;) {
+            if (word != "task" || !(words >> task >> state)) {
+                continue;
+            }
+            if (kCut.contains(state)) {
+                cutTasks_[task] = state;
+            } else if (!kDone.contains(state)) {
+                ++left;
+            }
+        }
+        return left;
+    }
+
     std::vector<std::string> tool(std::vector<std::string> words) const {
         if (!cluster_.empty()) {
             words.push_back(cluster_);
@@ -102,6 +137,7 @@ private:
 
     std::string id_;
     std::string cluster_;
+    std::map<std::string, std::string> cutTasks_;
     bool hasEnded_ = false;
 };
 
@@ -191,8 +227,10 @@ void Slurm::run(const std::vector<std::string>& arguments, std::size_t models,
               stderr);
         job.wait(left.size());
         std::erase_if(left, [&](std::size_t shard) {
+            const fs::path result = folder.path() / fmt::format("{}.json", shard);
             try {
-                take(folder.path() / fmt::format("{}.json", shard));
+                job.requireUncut(shard);
+                take(result);
                 return true;
             } catch (const Error& error) {
                 if (isRetry) {
@@ -202,6 +240,7 @@ void Slurm::run(const std::vector<std::string>& arguments, std::size_t models,
                                          "folder of --shared",
                                  .log = logOf(folder.path() / fmt::format("{}.log", shard))});
                 }
+                fs::remove(result);
                 return false;
             }
         });

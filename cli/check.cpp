@@ -62,7 +62,8 @@ private:
         const CheckOptions options{.jobs = jobs_.value_or(0),
                                    .failFast = failsFast_,
                                    .repeat = repeat_.value_or(1),
-                                   .isShard = stamp.has_value()};
+                                   .isShard = stamp.has_value(),
+                                   .waveform = reports_.waveform()};
         return checkSuite(suite, run, options, reports_.open(stamp));
     }
 

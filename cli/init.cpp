@@ -1,12 +1,16 @@
 // retick init
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <set>
 
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "schedules/failure_text.h"
 #include "schedules/json_text.h"
+#include "schedules/kieler/execution.h"
+#include "schedules/kieler/repository.h"
 #include "traces/atomic_file.h"
 #include "traces/trace_file.h"
 
@@ -42,11 +46,123 @@ std::map<std::string, std::size_t> findExtensions(const fs::path& folder) {
     return counts;
 }
 
+/// The models' extensions, and the link that runs them.
+struct Subject {
+    std::set<std::string> extensions;
+    std::string link{};
+};
+
+Subject guessSubject(const fs::path& folder, const RunOptions& run) {
+    const auto counts = run.extension.empty()
+                            ? findExtensions(folder)
+                            : std::map<std::string, std::size_t>{{run.extension, 1}};
+    // What retick can run comes first, unless the user has a command for the rest.
+    const auto rank = [&](const auto& count) {
+        const bool isKieler =
+            count.first == ".properties" || count.first == ".sctx" || count.first == ".lus";
+        return std::pair(count.first != ".properties" && !(isKieler && run.command.empty()),
+                         count.second);
+    };
+    const auto most =
+        std::max_element(counts.begin(), counts.end(),
+                         [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
+    const std::string extension = most == counts.end() ? ".s" : most->first;
+    Subject subject{{extension}};
+    if (const SimulatorKind* kind = simulatorFor("m" + extension);
+        kind != nullptr && run.command.empty()) {
+        subject.link = fmt::format(R"({{"use": "{}"}})", kind->name);
+        for (const auto& [other, count] : counts) {
+            if (const SimulatorKind* more = simulatorFor("m" + other)) {
+                subject.extensions.insert(other);
+                subject.link = more == kind ? subject.link : R"({"use": "auto"})";
+            }
+        }
+    } else if (run.command.empty() && (extension == ".c" || extension == ".cpp")) {
+        subject.link = R"({"use": "c", "style": "kieler"})";
+    } else {
+        const std::vector<std::string> guess{extension == ".py" ? "python3" : "your-simulator",
+                                             "{model}"};
+        subject.link = fmt::format(R"({{"use": "exec", "command": {}}})",
+                                   jsonText(run.command.empty() ? guess : run.command));
+    }
+    return subject;
+}
+
+/// A JSON list with an item on each line.
+std::string listText(const std::vector<std::string>& items, std::string_view indent) {
+    return items.empty() ? "[]"
+                         : fmt::format("[\n{0}  {1}\n{0}]", indent,
+                                       fmt::join(items, fmt::format(",\n{}  ", indent)));
+}
+
+std::string globsText(std::vector<std::string> globs, std::string_view indent) {
+    for (std::string& glob : globs) {
+        glob = jsonText(glob);
+    }
+    return globs.size() == 1 ? fmt::format("[{}]", globs[0]) : listText(globs, indent);
+}
+
+std::string scheduleText(const Subject& subject, const ImportedExecution& execution,
+                         const ImportedRepository& repository) {
+    std::vector<std::string> models;
+    for (const std::string& extension : subject.extensions) {
+        models.push_back("*" + extension);
+    }
+    std::vector<std::string> excluded = repository.ignored;
+    for (const auto& [extension, globs] : repository.foreign) {
+        excluded.insert(excluded.end(), globs.begin(), globs.end());
+    }
+    std::vector<std::string> expected;
+    if (!repository.mustFail.empty()) {
+        expected.push_back(fmt::format(R"({{"verdict": "fail", "match": {}}})",
+                                       globsText(repository.mustFail, "    ")));
+    }
+    for (const auto& [tag, globs] : repository.skipped) {
+        expected.push_back(fmt::format(R"({{"verdict": "skip", "message": "{}", "match": {}}})",
+                                       tag, globsText(globs, "    ")));
+    }
+    const std::string validate = execution.ignoresExtra
+                                     ? R"({"use": "validate", "ignore_extra": true})"
+                                     : R"({"use": "validate"})";
+    return fmt::format(
+        "{{\n  \"version\": 1,\n  \"models\": {},\n  \"exclude\": {},\n  \"chain\": {}{}{}\n}}\n",
+        models.size() == 1 ? jsonText(models[0]) : jsonText(models), globsText(excluded, "  "),
+        listText({R"({"use": "replay"})", subject.link, validate}, "  "),
+        execution.tickTimeout
+            ? fmt::format(",\n  \"timeout\": {{\"tick\": {}}}", *execution.tickTimeout)
+            : "",
+        expected.empty() ? "" : ",\n  \"expect\": " + listText(expected, "  "));
+}
+
+std::string importText(const ImportedExecution& execution, const ImportedRepository& repository) {
+    std::string text;
+    for (const auto& [component, note] : execution.notes) {
+        text += fmt::format("{}: {}\n", printable(component), note);
+    }
+    const auto tell = [&](std::string_view topic, const std::vector<std::string>& models,
+                          std::string_view fate) {
+        if (!models.empty()) {
+            text +=
+                fmt::format("{}: {} {}\n", printable(topic), counted(models.size(), "model"), fate);
+        }
+    };
+    tell("ignore", repository.ignored, "excluded");
+    for (const auto& [extension, models] : repository.foreign) {
+        tell("*" + extension, models, "excluded, since this chain cannot run that language");
+    }
+    tell("must-fail", repository.mustFail, "expected to fail");
+    for (const auto& [tag, models] : repository.skipped) {
+        tell(tag, models, "skipped");
+    }
+    return text;
+}
+
 class Init : public CliCommand {
 public:
     std::vector<Option> options() override {
         std::vector<Option> all{
-            {"DIR", "", "Where retick.json goes (default: this folder)", &folder_}};
+            {"DIR", "", "Where retick.json goes (default: this folder)", &folder_},
+            {"--from", "FILE", "Take over this KIEM schedule, a .execution file", &execution_}};
         for (Option& option : model_.after({})) {
             if (option.names == "--ext" || option.names == "--exec") {
                 all.push_back(std::move(option));
@@ -56,16 +172,31 @@ public:
     }
 
     int run() override {
-        const RunOptions run = model_.get();
+        RunOptions run = model_.get();
         const fs::path folder = folder_.empty() ? "." : folder_;
         if (!fs::is_directory(folder)) {
             throw Error(fmt::format("there is no folder '{}'", folder_));
         }
+        const ImportedExecution execution =
+            execution_.empty() ? ImportedExecution() : importExecution(execution_);
+        const bool isOverridden = !run.command.empty() ||
+                                  (!run.extension.empty() && run.extension != execution.extension);
+        run.extension = run.extension.empty() ? execution.extension : run.extension;
+        const Subject subject = guessSubject(folder, run);
+        const ImportedRepository repository =
+            importRepository(folder, subject.extensions, !execution_.empty());
+
         const fs::path file = (folder / kScheduleName).lexically_normal();
         AtomicFile schedule(file);
-        schedule.sink().write(scheduleText(folder, run));
+        schedule.sink().write(scheduleText(subject, execution, repository));
         if (!schedule.commitIfNew()) {
             throw Error(fmt::format("'{}' exists already, and stays as it is", file.string()));
+        }
+        print(importText(execution, repository));
+        if (!execution_.empty() && (isOverridden || execution.extension.empty())) {
+            print(fmt::format(
+                "the simulator is {}, {}\n", printable(subject.link),
+                isOverridden ? "as the options say" : "a guess, since none was taken over"));
         }
         print(
             fmt::format("wrote {}; 'retick list' shows what it finds\n", printable(file.string())));
@@ -73,56 +204,17 @@ public:
     }
 
 private:
-    static std::string scheduleText(const fs::path& folder, const RunOptions& run) {
-        const auto counts = run.extension.empty()
-                                ? findExtensions(folder)
-                                : std::map<std::string, std::size_t>{{run.extension, 1}};
-        const auto most =
-            std::max_element(counts.begin(), counts.end(),
-                             [](const auto& a, const auto& b) { return a.second < b.second; });
-        const std::string extension = most == counts.end() ? ".s" : most->first;
-        std::vector<std::string> models{"*" + extension};
-        std::string link;
-        if (const SimulatorKind* kind = simulatorFor("m" + extension);
-            kind != nullptr && run.command.empty()) {
-            link = fmt::format(R"({{"use": "{}"}})", kind->name);
-            for (const auto& [other, count] : counts) {
-                if (const SimulatorKind* more = simulatorFor("m" + other);
-                    more != nullptr && other != extension) {
-                    models.push_back("*" + other);
-                    link = more == kind ? link : R"({"use": "auto"})";
-                }
-            }
-        } else if (run.command.empty() && (extension == ".c" || extension == ".cpp")) {
-            link = R"({"use": "c", "style": "kieler"})";
-        } else {
-            const std::vector<std::string> guess{extension == ".py" ? "python3" : "your-simulator",
-                                                 "{model}"};
-            link = fmt::format(R"({{"use": "exec", "command": {}}})",
-                               jsonText(run.command.empty() ? guess : run.command));
-        }
-        return fmt::format(R"({{
-  "version": 1,
-  "models": {},
-  "exclude": [],
-  "chain": [
-    {{"use": "replay"}},
-    {},
-    {{"use": "validate"}}
-  ]
-}}
-)",
-                           models.size() == 1 ? jsonText(models[0]) : jsonText(models), link);
-    }
-
     std::string folder_;
+    std::string execution_;
     ModelOptions model_;
 };
 
 }  // namespace
 
-extern const CommandKind kInitCommand{"init", "Write a starting schedule, retick.json",
-                                      "retick init\nretick init --ext .py --exec 'python3 {model}'",
-                                      makeCommand<Init>};
+extern const CommandKind kInitCommand{
+    "init", "Write a starting schedule, retick.json",
+    "retick init\nretick init --ext .py --exec 'python3 {model}'\n"
+    "retick init --from headless.execution",
+    makeCommand<Init>};
 
 }  // namespace retick

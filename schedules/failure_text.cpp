@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "core/scheduler.h"
+
 namespace retick {
 namespace {
 
@@ -71,8 +73,10 @@ std::string divergenceText(const CaseResult& result, const Palette& palette) {
         text += fmt::format("  and {}; --json lists them\n",
                             counted(divergence.signals.size() - shown, "more signal"));
     }
-    return text + waveformText(result.fault->waveform, divergence.tick, palette) +
-           quoteLog(result.fault->log);
+    // A report file may have asked for more signals than suit a page.
+    Waveform waveform = result.fault->waveform;
+    waveform.waves.resize(std::min(waveform.waves.size(), SchedulerOptions().waves));
+    return text + waveformText(waveform, divergence.tick, palette) + quoteLog(result.fault->log);
 }
 
 std::string remarks(const Summary& summary) {

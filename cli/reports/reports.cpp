@@ -13,7 +13,7 @@ namespace retick {
 void requireReportName(const std::string& file) {
     const std::string name = std::filesystem::path(file).filename();
     if (name == kScheduleName || simulatorFor(name) != nullptr ||
-        (!traceExtension(name).empty() && std::filesystem::exists(file))) {
+        (!traceExtension(name).empty() && std::filesystem::exists(file) && !isFailureDump(file))) {
         throw Error(
             fmt::format(
                 "a report would overwrite '{}', which is named like a model, a trace or a schedule",
@@ -26,7 +26,14 @@ std::vector<Option> Reports::after(std::vector<Option> own) {
     own.push_back({"--json", "FILE", "Write the results as JSON; - is standard output", &json_});
     own.push_back(
         {"--junit", "FILE", "Write the results as JUnit XML; - is standard output", &junit_});
+    own.push_back(
+        {"--vcd", "FILE", "Write the first failure's expected and observed signals as VCD", &vcd_});
     return own;
+}
+
+SchedulerOptions Reports::waveform() const {
+    return vcd_.empty() ? SchedulerOptions()
+                        : SchedulerOptions{.ticksBefore = 200, .ticksAfter = 20, .waves = 200};
 }
 
 std::vector<Reporter*> Reports::open(const std::optional<ShardStamp>& shard) {
@@ -44,6 +51,9 @@ std::vector<Reporter*> Reports::open(const std::optional<ShardStamp>& shard) {
     }
     if (isWanted(junit_)) {
         reporters_.push_back(junitReporter(junit_));
+    }
+    if (isWanted(vcd_)) {
+        reporters_.push_back(vcdReporter(vcd_));
     }
     reporters_.push_back(consoleReporter(files.contains("-") ? stderr : stdout));
     std::vector<Reporter*> open;

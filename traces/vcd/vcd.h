@@ -26,6 +26,18 @@ inline constexpr std::string_view kAbsent = "-";
 inline constexpr std::string_view kPresent = "present";
 }  // namespace own_dump
 
+/// What a dump calls its parts. Only with the defaults does it read back as a trace file.
+struct VcdStyle {
+    std::string_view version = "retick";
+    std::string comment{};
+    std::string_view scope = own_dump::kScope;
+    std::array<std::string_view, 4> sides = own_dump::kSides;
+    std::size_t firstTrace = 0;
+    Tick firstTick = 0;
+};
+
+std::unique_ptr<TraceWriter> writeStyledVcd(ByteSink& sink, const Layout& layout, VcdStyle style);
+
 /// Appends a text as one word, with GTKWave's octal escapes.
 void appendVcdWord(std::string& out, std::string_view text);
 std::string unescapeVcdWord(std::string_view word);

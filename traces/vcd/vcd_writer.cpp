@@ -88,14 +88,21 @@ char* formatBits(char* out, std::uint64_t word) {
 
 class VcdWriter final : public TableWriter {
 public:
-    using TableWriter::TableWriter;
+    VcdWriter(ByteSink& sink, const Layout& layout, VcdStyle style)
+        : TableWriter(sink, layout), style_(std::move(style)), time_(style_.firstTick * kPeriod) {}
 
 private:
     void writeHead(std::span<const Survey> surveys) override {
+        sink().write(fmt::format("$version {} $end\n", style_.version));
+        if (!style_.comment.empty()) {
+            std::string comment = printable(style_.comment);
+            std::replace(comment.begin(), comment.end(), '$', '?');
+            sink().write(fmt::format("$comment {} $end\n", comment));
+        }
         sink().write(
-            fmt::format("$version retick $end\n$timescale 1ns $end\n$scope module {} $end\n"
+            fmt::format("$timescale 1ns $end\n$scope module {} $end\n"
                         "$var wire 1 ! {} $end\n$var integer 32 \" {} [31:0] $end\n",
-                        own_dump::kScope, own_dump::kClock, own_dump::kTrace));
+                        style_.scope, own_dump::kClock, own_dump::kTrace));
         std::array<std::string, own_dump::kSides.size()> scopes;
         for (const Field& field : layout().fields) {
             requireWritable({field.name, Side::Input, field.column}, "VCD");
@@ -106,7 +113,7 @@ private:
         for (std::size_t side = 0; side < scopes.size(); ++side) {
             if (!scopes[side].empty()) {
                 sink().write(fmt::format("$scope module {} $end\n{}$upscope $end\n",
-                                         own_dump::kSides[side], scopes[side]));
+                                         style_.sides[side], scopes[side]));
             }
         }
         sink().write("$upscope $end\n$enddefinitions $end\n");
@@ -140,7 +147,7 @@ private:
 
     void openTrace(std::string_view /*comment*/) override {
         writeTime(time_, "\n0!\n");
-        sink().write(fmt::format("b{:b} \"\n", trace()));
+        sink().write(fmt::format("b{:b} \"\n", style_.firstTrace + trace()));
     }
 
     void writeRow(std::span<const Cell> cells) override {
@@ -218,15 +225,20 @@ private:
     void closeTrace() override { time_ += tick() == 0 ? kPeriod : 0; }
     void writeTail() override { writeTime(time_, "\n0!\n"); }
 
+    VcdStyle style_;
     std::vector<Variable> variables_;
-    std::uint64_t time_ = 0;
+    std::uint64_t time_;
     std::string text_;
 };
 
 }  // namespace
 
 std::unique_ptr<TraceWriter> writeVcd(ByteSink& sink, const Layout& layout) {
-    return std::make_unique<VcdWriter>(sink, layout);
+    return writeStyledVcd(sink, layout, {});
+}
+
+std::unique_ptr<TraceWriter> writeStyledVcd(ByteSink& sink, const Layout& layout, VcdStyle style) {
+    return std::make_unique<VcdWriter>(sink, layout, std::move(style));
 }
 
 }  // namespace retick

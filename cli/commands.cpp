@@ -6,6 +6,7 @@ namespace retick {
 extern const CommandKind kCheckCommand;
 extern const CommandKind kRecordCommand;
 extern const CommandKind kAcceptCommand;
+extern const CommandKind kDebugCommand;
 extern const CommandKind kListCommand;
 extern const CommandKind kInitCommand;
 extern const CommandKind kConvertCommand;
@@ -20,6 +21,7 @@ std::vector<const CommandKind*> commandKinds() {
         &kCheckCommand,
         &kRecordCommand,
         &kAcceptCommand,
+        &kDebugCommand,
         &kListCommand,
         &kInitCommand,
         &kConvertCommand,

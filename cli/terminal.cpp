@@ -11,11 +11,15 @@ namespace retick {
 namespace {
 
 Abort abortOfSignals;
+std::atomic<bool> mustEnd{false};
 
 void onSignal(int number) {
     if (number == SIGINT && abortOfSignals.requested()) {
         std::signal(SIGINT, SIG_DFL);
         std::raise(SIGINT);
+    }
+    if (number != SIGINT) {
+        mustEnd = true;
     }
     abortOfSignals.request();
 }
@@ -44,8 +48,12 @@ void catchSignals() {
     }
 }
 
-void rearm() {
+bool rearm() {
+    if (!abortOfSignals.requested() || mustEnd) {
+        return false;
+    }
     abortOfSignals.withdraw();
+    return true;
 }
 
 bool isTerminal(std::FILE* stream) {

@@ -14,8 +14,9 @@ namespace retick {
 /// then fails with EINTR. A second Ctrl-C ends the program at once, unless `rearm` came between.
 Abort& interruption();
 void catchSignals();
-/// Takes the request back, for a command that goes on after Ctrl-C.
-void rearm();
+/// Takes the request back if Ctrl-C alone made it, for a command that goes on. Tells whether it
+/// did.
+bool rearm();
 
 bool isTerminal(std::FILE* stream);
 /// Coloured on a terminal, unless NO_COLOR is set.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "traces/json_tick.h"
+#include "traces/json_usual_tick.h"
 #include "traces/limits.h"
 #include "traces/literal.h"
 #include "traces/name_table.h"
@@ -57,11 +58,11 @@ class JsonTickReader::Parser {
 public:
     Parser(Lookup lookup, std::string file) : lookup_(std::move(lookup)), file_(std::move(file)) {}
 
-    /// Gives the object that is all of `text` to `read`.
-    template <typename Read>
-    void parse(std::string_view text, Row row, std::uint32_t line, JsonOutline* outline,
-               Read read) {
+    /// Tells the copy that is read, which is padded.
+    std::string_view load(std::string_view text, std::uint32_t line) {
+        line_ = line;
         if (text.size() > kMaxTickSize) {
+            text_ = text;
             throw fault(
                 0, fmt::format("the tick is larger than the limit of {} MiB", kMaxTickSize >> 20));
         }
@@ -69,9 +70,16 @@ public:
             buffer_.resize(text.size() + simdjson::SIMDJSON_PADDING);
         }
         buffer_[text.copy(buffer_.data(), text.size())] = '\n';
-        text_ = {buffer_.data(), text.size()};
+        return text_ = {buffer_.data(), text.size()};
+    }
+
+    UsualJsonTick& usual() { return usual_; }
+
+    /// Gives the object that is all of the loaded text to `read`.
+    template <typename Read>
+    void parse(Row row, JsonOutline* outline, Read read) {
+        const std::string_view text = text_;
         row_ = row;
-        line_ = line;
         outline_ = outline;
         path_.clear();
         const auto status =
@@ -333,6 +341,7 @@ private:
     std::array<NameTable, 3> names_;
     std::size_t nameCount_ = 0;
     Column passedOver_{Type{}, 1};
+    UsualJsonTick usual_{names_, passedOver_};
     std::string buffer_;
     std::string_view text_;
     Row row_ = 0;
@@ -351,14 +360,21 @@ JsonTickReader::JsonTickReader(JsonTickReader&&) noexcept = default;
 JsonTickReader::~JsonTickReader() = default;
 
 void JsonTickReader::readObject(std::string_view text, Row row, std::uint32_t line) {
-    parser_->parse(text, row, line, nullptr,
-                   [&](json::object object) { parser_->readMembers(object, Side::Output, 0); });
+    if (!parser_->usual().readObject(parser_->load(text, line), row, line)) {
+        parser_->parse(row, nullptr,
+                       [&](json::object object) { parser_->readMembers(object, Side::Output, 0); });
+    }
 }
 
 JsonLine JsonTickReader::readLine(std::string_view text, Row row, std::uint32_t line,
                                   JsonOutline* outline) {
+    text = parser_->load(text, line);
+    if (const auto usual =
+            outline == nullptr ? parser_->usual().readLine(text, row, line) : std::nullopt) {
+        return *usual;
+    }
     JsonLine result;
-    parser_->parse(text, row, line, outline,
+    parser_->parse(row, outline,
                    [&](json::object object) { result = parser_->readSections(object); });
     return result;
 }

@@ -30,7 +30,8 @@ TEST_CASE("JSON Lines is read in every spelling", "[jsonl]") {
         {R"({"out":{"A":NaN,"B":-Infinity,"C":1E2}})", "> A(nan) B(-inf) C(100.0);"},
         {R"({"out":{"\u00e9\"":"a\n\ud83d\ude00","V":[[1,true],["s"],[]]}})",
          "> V([[1,true],[\"s\"],[]]) é\"(\"a\\n😀\");"},
-        {R"({"out":{"Q":{"present":true,"literal":"0b1x"}},"extra":{"s":"idle"}})", R"(> %s("idle") Q(0b1x);)"},
+        {R"({"out":{"Q":{"present":true,"literal":"0b1x"}},"extra":{"s":"idle"}})",
+         R"(> %s("idle") Q(0b1x);)"},
     }));
     CAPTURE(text);
     CHECK(jsonl(text + "\r\n\n" + text) == "!" + meaning + meaning);
@@ -65,9 +66,12 @@ TEST_CASE("A fault in JSON Lines has its place", "[jsonl]") {
 }
 
 TEST_CASE("JSON Lines has limits", "[jsonl]") {
-    const auto out = [](const std::string& members) { return jsonl("{\"out\":{" + members + "}}"); };
+    const auto out = [](const std::string& members) {
+        return jsonl("{\"out\":{" + members + "}}");
+    };
     CHECK_THROWS_WITH(out("\"" + std::string(kMaxNameLength + 1, 'n') + "\":1"), contains("limit"));
-    CHECK_THROWS_WITH(out("\"A\":" + std::string(5000, '[') + std::string(5000, ']')), contains("nest deeper"));
+    CHECK_THROWS_WITH(out("\"A\":" + std::string(5000, '[') + std::string(5000, ']')),
+                      contains("nest deeper"));
     std::string objects;
     for (int depth = 0; depth < 5000; ++depth) {
         objects += "\"a\":{";
@@ -83,7 +87,8 @@ TEST_CASE("A column's type settles what JSON leaves open", "[jsonl]") {
     JsonTickReader reader([&](std::string_view name, Side, Place) {
         return name == "flag" ? &flag : name == "real" ? &real : nullptr;
     });
-    reader.readObject(R"({"#interface":{"go":{"properties":["input"]}},"flag":false,"real":"-inf"})", 0);
+    reader.readObject(
+        R"({"#interface":{"go":{"properties":["input"]}},"flag":false,"real":"-inf"})", 0);
     CHECK(flag.value(0) == Value::boolean(false));
     CHECK(literal(real.value(0)) == "-inf");
 }
@@ -105,8 +110,33 @@ TEST_CASE("Amending a JSON line leaves the rest as written", "[jsonl]") {
     CHECK(amend("\n{\"in\": {\"X\": 1}, \"out\": {\"X\": [1] , \"Z\": 1.50}}\r\n", {x}) ==
           "\n{\"in\": {\"X\": 1}, \"out\": {\"X\": 2 , \"Z\": 1.50}}\r\n");
     CHECK(amend(R"({"out": {"X": 1, "Z": 1}})", {noX}) == R"({"out": {"Z": 1}})");
-    CHECK(amend(R"({"out": {"Z": 1, "X": {"present": true}}})", {noX, y}) == R"({"out": {"Z": 1,"Y":true}})");
+    CHECK(amend(R"({"out": {"Z": 1, "X": {"present": true}}})", {noX, y}) ==
+          R"({"out": {"Z": 1,"Y":true}})");
     CHECK(amend(R"({"out":{"X":"s"}})", {noX, y}) == R"({"out":{"Y":true}})");
-    CHECK(amend(R"({"out":{"a":{"b":1}}})", {{"a.b", Side::Output, {}}}) == R"({"out":{"a":{"b":null}}})");
+    CHECK(amend(R"({"out":{"a":{"b":1}}})", {{"a.b", Side::Output, {}}}) ==
+          R"({"out":{"a":{"b":null}}})");
     CHECK(amend(R"({"in":{}})", {y}) == R"({"in":{},"out":{"Y":true}})");
+}
+
+TEST_CASE("A line of known names means what it means when they are new", "[jsonl]") {
+    // Known names take a quicker path, so change one byte of a line in every way.
+    const std::string line = R"({"in":{"A":true, "N": -12},"out": {"R":1.5e3,"B":false,"X":7}})";
+    const auto meaning = [](const std::string& before, const std::string& text) {
+        try {
+            const std::string all = tracesText("t.jsonl", before + "\n" + text);
+            return all.substr(all.find(';'));
+        } catch (const Error& error) {
+            return std::string(error.what());
+        }
+    };
+    for (std::size_t at = 0; at < line.size(); ++at) {
+        for (const char* bytes :
+             {"", " ", "\"", ",", "}", "{", ":", "\\", "0", "e", ".", "A", "-", "f"}) {
+            for (const std::size_t dropped : {0, 1}) {
+                const std::string changed = std::string(line).replace(at, dropped, bytes);
+                CAPTURE(changed);
+                REQUIRE(meaning(line, changed) == meaning(R"({"in":{}})", changed));
+            }
+        }
+    }
 }

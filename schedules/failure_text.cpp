@@ -187,11 +187,15 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 
 std::string shellCommand(const std::vector<std::string>& words) {
     constexpr std::string_view kPlain =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:=@%";
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:=@%{}";
     std::string command;
     for (const std::string& word : words) {
         command += command.empty() ? "" : " ";
-        if (!word.empty() && word.find_first_not_of(kPlain) == std::string::npos) {
+        // A shell expands braces only around a list or a range.
+        const bool hasList =
+            word.find('{') != std::string::npos &&
+            (word.find(',') != std::string::npos || word.find("..") != std::string::npos);
+        if (!word.empty() && !hasList && word.find_first_not_of(kPlain) == std::string::npos) {
             command += word;
             continue;
         }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "traces/limits.h"
 
@@ -12,6 +13,11 @@ namespace {
 constexpr std::size_t kShownBytes = 200;
 /// How long a child that has closed its output gets to exit, so that its status can be told.
 constexpr Seconds kTimeToExit{1};
+/// To wake a reader costs a child more than a short tick does. So while it has many ticks to go,
+/// its answers are left to gather in the pipe for a moment.
+constexpr std::size_t kManyOwed = 96;
+constexpr std::size_t kTrickle = 16 << 10;
+constexpr std::chrono::microseconds kTimeToGather{30};
 
 std::string shorten(std::string_view line) {
     return printable(line.substr(0, kShownBytes)) + (line.size() > kShownBytes ? "..." : "");
@@ -39,10 +45,14 @@ bool Child::receiveMore() {
     keptLine_ = lastLine_.substr(0, kShownBytes + 1);
     lastLine_ = keptLine_;
     process_.consume(process_.output().size() - unread_.size());
+    if (isTrickling_ && owed_ >= kManyOwed) {
+        std::this_thread::sleep_for(kTimeToGather);
+    }
     const bool wasLate = deadline_ && after(Seconds{0}) > *deadline_;
     const Process::Wait wait =
         wasLate ? Process::Wait::TimedOut : process_.receive(deadline(), !refusalMark_.empty());
     const bool hasGrown = process_.output().size() > unread_.size();
+    isTrickling_ = process_.output().size() < unread_.size() + kTrickle;
     unread_ = process_.output();
     hasTimedOut_ = wait == Process::Wait::TimedOut;
     if (!hasGrown && !refusal().empty()) {

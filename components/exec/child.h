@@ -24,8 +24,12 @@ public:
     Process& process() { return process_; }
     Seconds timeout() const { return timeout_; }
 
-    /// Starts the time-out anew, from the next wait on.
-    void expectAnswer() { deadline_.reset(); }
+    /// Starts the time-out anew, from the next wait on. `owed` counts the unanswered requests.
+    void expectAnswer(std::size_t owed = 1) {
+        deadline_.reset();
+        isTrickling_ = isTrickling_ && owed <= owed_;
+        owed_ = owed;
+    }
     /// The next line without its break, valid until the next call. Throws Error if none comes.
     std::string_view readLine(std::string_view awaited = "answered");
     /// The same, but nothing at the end of its output or of the time-out.
@@ -60,6 +64,9 @@ private:
     Seconds timeout_;
     std::optional<Deadline> deadline_;
     bool hasTimedOut_ = false;
+    std::size_t owed_ = 0;
+    /// Whether the last read since the requests were sent brought only a little.
+    bool isTrickling_ = false;
     std::string refusalMark_;
     /// The part of the process's output that has not been handed out.
     std::string_view unread_;

@@ -116,7 +116,7 @@ public:
         const Row asked = writeRequests(rows, fault);
         try {
             for (; rows.next < asked; ++rows.next) {
-                child_->expectAnswer();
+                child_->expectAnswer(asked - rows.next);
                 protocol_->readAnswer(rows.next);
             }
         } catch (const Error&) {

@@ -158,6 +158,14 @@ TEST_CASE("No shell sees a file's name", "[exec]") {
     CHECK(fs::is_empty(box.temporaryFolder()));
 }
 
+TEST_CASE("The printed debug command quotes no more than it must", "[exec]") {
+    const Sandbox box;
+    box.write("{a,b}.sh", steadyModel(0, "echo '{}'"));
+    box.write("{a,b}.eso", steadyTrace(1));
+    CHECK_THAT(box.run("retick check --ext .sh --exec 'sh {model}'").out,
+               contains("retick debug '{a,b}.sh' --trace 0 --ext .sh --exec 'sh {model}'"));
+}
+
 TEST_CASE("With few descriptors a run passes whole or is an error", "[exec]") {
     const Sandbox box;
     writeSchedule(box, R"({"use": "exec", "command": ["sh", "{model}", "{work}"]})");

@@ -13,7 +13,7 @@ using Register = std::uint32_t;
 inline constexpr std::uint64_t kUnwritten = 0x7ff0'dead'0000'0001;
 
 /// Unless said otherwise, `a` is the register of the result, and `b` and `c` of the operands.
-enum class Opcode : std::uint8_t {
+enum class Opcode : std::uint32_t {
     Return,
     Move,
     MoveText,

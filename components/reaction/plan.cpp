@@ -105,7 +105,7 @@ private:
             plan_.variables.push_back(
                 assembler_.allocate(variable.initial, elementCount(variable)));
         }
-        variableScopes_.resize(program_.variables.size(), kNone);
+        plan_.variableScopes.resize(program_.variables.size(), kNone);
     }
 
     void listSlots() {
@@ -123,7 +123,7 @@ private:
             const Variable& variable = program_.variables[id];
             if (!variable.isInput) {
                 plan_.slots.push_back({plan_.variables[id], elementCount(variable),
-                                       isText(variable.type), variableScopes_[id]});
+                                       isText(variable.type), plan_.variableScopes[id]});
             }
         }
     }
@@ -297,7 +297,7 @@ private:
             }
         }
         for (const Id variable : statement.variables) {
-            variableScopes_[variable] = id;
+            plan_.variableScopes[variable] = id;
             assembler_.move(program_.variables[variable].type, plan_.variables[variable],
                             assembler_.unwritten());
         }
@@ -365,7 +365,6 @@ private:
     Assembler assembler_;
     /// In how many traps' bodies each statement stands.
     std::vector<std::uint32_t> trapDepths_;
-    std::vector<Id> variableScopes_;
 };
 
 }  // namespace

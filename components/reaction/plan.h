@@ -127,8 +127,9 @@ struct Plan {
     std::vector<Id> outputs;
     /// The signals outside any Scope whose past is read.
     std::vector<Id> remembered;
-    /// The first register of each variable.
+    /// The first register of each variable, and the Scope that lists it.
     std::vector<Register> variables;
+    std::vector<Id> variableScopes;
 
     std::vector<Action> actions;
     std::vector<Need> needs;

@@ -14,11 +14,10 @@ from harness import HERE, RETICK
 
 
 def prepare(child: list[str], ticks: int) -> None:
-    signals: dict[str, object] = {
-        f"{prefix}{port}": {"dir": direction, "type": "pure"} if port < 6 else
-        {"dir": direction, "type": "int", "range": [0, 999]}
-        for prefix, direction in (("I", "in"), ("O", "out")) for port in range(8)
-    }
+    types: list[dict[str, object]] = 6 * [{"type": "pure"}]
+    types += 2 * [{"type": "int", "range": [0, 999]}]
+    signals = {f"{prefix}{port}": {"dir": direction, **types[port]}
+               for prefix, direction in (("I", "in"), ("O", "out")) for port in range(8)}
     link = {"use": "exec", "command": ["sh", "-c", f"tee requests | {shlex.join(child)}"]}
     schedule = {"models": "*.model", "signals": signals,
                 "chain": [{"use": "replay"}, link, {"use": "validate"}]}

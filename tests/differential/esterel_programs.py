@@ -1,4 +1,10 @@
-"""Random Esterel programs and inputs that stress preemption, reincarnation and causality."""
+"""Random Esterel programs and inputs that stress preemption, reincarnation and causality.
+
+They keep clear of three defects of v5_100, which docs/esterel.md lists:
+- It drops the brackets in `a - (b - c)`.
+- Its back ends disagree on a signal whose initial value reads an emitted one.
+- A suspended parallel with a branch that has ended keeps an exit beside it from taking effect.
+"""
 
 import random
 from collections.abc import Callable
@@ -24,6 +30,10 @@ class Scope:
     traps: tuple[str, ...] = ()
     valued_traps: tuple[str, ...] = ()
     handled_traps: tuple[str, ...] = ()
+    # Whether a trap or a weak abortion is around it, and within that a suspension.
+    may_be_left: bool = False
+    may_be_left_suspended: bool = False
+    reads_emissions: bool = True
 
 
 class Generator:
@@ -40,7 +50,7 @@ class Generator:
     def program(self) -> str:
         body = self.statement(Scope(), self.random.randint(4, 45))
         if self.chance(0.6):
-            body = f"loop\n{self.delayed(body)}\nend loop"
+            body = f"loop\n{self.delayed(Scope(), body)}\nend loop"
         text = f"module Main:\n{INTERFACE}{body}\nend module\n"
         for name, submodule in reversed(self.submodules):
             if f"run {name} " in text:
@@ -88,7 +98,10 @@ class Generator:
     def integer(self, scope: Scope) -> str:
         roll = self.random.random()
         if roll < 0.2:
-            return f"({self.integer(scope)} {self.random.choice('+-*')} {self.integer(scope)})"
+            operator, right = self.random.choice("+-*"), self.integer(scope)
+            if operator == "-" and right.startswith("("):
+                operator = "+"
+            return f"({self.integer(scope)} {operator} {right})"
         if roll < 0.25:
             operator = self.random.choice(["/", "mod"])
             return f"({self.integer(scope)} {operator} {self.random.randint(2, 5)})"
@@ -99,7 +112,8 @@ class Generator:
         if roll < 0.65:
             return f"pre(?{self.recent((VALUED_INPUT, *scope.valued))})"
         if roll < 0.85:
-            return f"?{self.recent(scope.valued) if self.chance(self.feedback) else VALUED_INPUT}"
+            is_emitted = scope.reads_emissions and self.chance(self.feedback)
+            return f"?{self.recent(scope.valued) if is_emitted else VALUED_INPUT}"
         return str(self.random.randint(0, 9))
 
     def condition(self, scope: Scope) -> str:
@@ -120,13 +134,13 @@ class Generator:
         prefix = "immediate " if roll < 0.25 else f"{self.count(scope)} " if roll < 0.42 else ""
         return f"{prefix}[{self.presence(scope)}]"
 
-    def delayed(self, body: str) -> str:
+    def delayed(self, scope: Scope, body: str) -> str:
         """Makes a loop's body take time, in a way that leaves room for reincarnation."""
         if self.chance(self.carelessness):
             return body
-        return self.random.choice(
-            [f"[{body}] || pause", f"[{body}] || pause", f"[{body}]; pause", f"pause; [{body}]"]
-        )
+        if not scope.may_be_left_suspended and self.chance(0.5):
+            return f"[{body}] || pause"
+        return self.random.choice([f"[{body}]; pause", f"pause; [{body}]"])
 
     def split(self, size: int, parts: int) -> list[int]:
         cuts = sorted(self.random.randint(0, size) for _ in range(parts - 1))
@@ -186,7 +200,8 @@ class Generator:
 
     def parallel(self, scope: Scope, size: int) -> str:
         branches = self.concurrent(scope, size, self.random.randint(2, 3))
-        return "[\n" + "\n||\n".join(branches) + "\n]"
+        ending = "; halt\n" if scope.may_be_left_suspended else "\n"
+        return "[\n" + "||\n".join(branch + ending for branch in branches) + "]"
 
     def present(self, scope: Scope, size: int) -> str:
         first, second = (self.statement(scope, part) for part in self.split(size, 2))
@@ -210,15 +225,16 @@ class Generator:
         if self.chance(0.4):
             name = self.fresh("S")
             body = self.statement(replace(scope, pure=(*scope.pure, name)), size)
-            return f"loop signal {name} in\n{self.delayed(body)}\nend signal end loop"
-        return f"loop\n{self.delayed(self.statement(scope, size))}\nend loop"
+            return f"loop signal {name} in\n{self.delayed(scope, body)}\nend signal end loop"
+        return f"loop\n{self.delayed(scope, self.statement(scope, size))}\nend loop"
 
     def repeat(self, scope: Scope, size: int) -> str:
         head = f"{self.random.choice(['', 'positive '])}repeat {self.count(scope)} times"
-        return f"{head}\n{self.delayed(self.statement(scope, size))}\nend repeat"
+        return f"{head}\n{self.delayed(scope, self.statement(scope, size))}\nend repeat"
 
     def channel(self, scope: Scope) -> str:
-        initial = "" if self.chance(self.carelessness) else f" := {self.integer(scope)}"
+        value = self.integer(replace(scope, reads_emissions=False))
+        initial = "" if self.chance(self.carelessness) else f" := {value}"
         single = self.chance(0.1 + self.carelessness)
         return f"{initial} : {'integer' if single else 'combine integer with +'}"
 
@@ -237,10 +253,14 @@ class Generator:
         return f"var {name}{initial} : integer in\n{body}\nend var"
 
     def trap(self, scope: Scope, size: int) -> str:
-        names = [self.fresh("T") for _ in range(self.random.choice([1, 1, 2]))]
+        count = 1 if scope.may_be_left_suspended else self.random.choice([1, 1, 2])
+        names = [self.fresh("T") for _ in range(count)]
         valued = [name for name in names if self.chance(0.4 * self.data)]
         inner = replace(
-            scope, traps=(*scope.traps, *names), valued_traps=(*scope.valued_traps, *valued)
+            scope,
+            traps=(*scope.traps, *names),
+            valued_traps=(*scope.valued_traps, *valued),
+            may_be_left=True,
         )
         declarations = ", ".join(name + self.channel(scope) * (name in valued) for name in names)
         text = f"trap {declarations} in\n{self.statement(inner, size - size // 4)}\n"
@@ -258,11 +278,10 @@ class Generator:
         return text + "end trap"
 
     def abort(self, scope: Scope, size: int) -> str:
-        body = self.statement(scope, size - size // 3)
-        head, keyword = self.random.choice(
-            [(f"abort\n{body}\nwhen", "abort"), (f"weak abort\n{body}\nwhen", "abort")] * 3
-            + [("await", "await")]
-        )
+        head = keyword = self.random.choice(["abort", "weak abort"] * 3 + ["await"])
+        if head != "await":
+            inner = replace(scope, may_be_left=scope.may_be_left or head == "weak abort")
+            head, keyword = f"{head}\n{self.statement(inner, size - size // 3)}\nwhen", "abort"
         roll = self.random.random()
         if roll < 0.5 and keyword == "abort":
             return f"{head} {self.delay(scope)}"
@@ -274,7 +293,14 @@ class Generator:
         return f"{head} {''.join(prefix + case for case in cases)}end {keyword}"
 
     def suspend(self, scope: Scope, size: int) -> str:
-        return f"suspend\n{self.statement(scope, size)}\nwhen {self.delay(scope)}"
+        delay = self.delay(scope)
+        # v5 expands a counted suspension into a trap of its own.
+        is_counted = not delay.startswith(("[", "immediate"))
+        inner = replace(
+            scope,
+            may_be_left_suspended=scope.may_be_left_suspended or scope.may_be_left or is_counted,
+        )
+        return f"suspend\n{self.statement(inner, size)}\nwhen {delay}"
 
     def every(self, scope: Scope, size: int) -> str:
         body = self.statement(scope, size)
@@ -290,7 +316,10 @@ class Generator:
 
     def run(self, scope: Scope, size: int) -> str:
         name = self.fresh("M")
-        body = self.statement(Scope(), size)
+        inner = Scope(
+            may_be_left=scope.may_be_left, may_be_left_suspended=scope.may_be_left_suspended
+        )
+        body = self.statement(inner, size)
         self.submodules.append((name, body))
         renamings = ", ".join(f"{self.recent(scope.pure)} / {formal}" for formal in "AZW")
         return f"run {name} [signal {renamings}]"

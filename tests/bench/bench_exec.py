@@ -14,9 +14,9 @@ from harness import HERE, RETICK
 
 
 def prepare(child: list[str], ticks: int) -> None:
-    types: list[dict[str, object]] = 6 * [{"type": "pure"}]
-    types += 2 * [{"type": "int", "range": [0, 999]}]
-    signals = {f"{prefix}{port}": {"dir": direction, **types[port]}
+    pure: dict[str, object] = {"type": "pure"}
+    valued: dict[str, object] = {"type": "int", "range": [0, 999]}
+    signals = {f"{prefix}{port}": (pure if port < 6 else valued) | {"dir": direction}
                for prefix, direction in (("I", "in"), ("O", "out")) for port in range(8)}
     link = {"use": "exec", "command": ["sh", "-c", f"tee requests | {shlex.join(child)}"]}
     schedule = {"models": "*.model", "signals": signals,

@@ -38,8 +38,7 @@ std::optional<Value> asReal(const Value& value, bool isSingle) {
         return std::nullopt;
     }
     const double number = value.asReal();
-    const Value rounded =
-        isSingle ? Value::single(static_cast<float>(number)) : Value::real(number);
+    Value rounded = isSingle ? Value::single(static_cast<float>(number)) : Value::real(number);
     if (whole ? asWhole(rounded) != whole : std::isinf(rounded.asReal()) && !std::isinf(number)) {
         return std::nullopt;
     }

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "components/c/harness.h"
+#include "components/c/mutation.h"
+#include "components/native/instrumentation.h"
 #include "components/native/port_file.h"
 
 namespace retick {
@@ -27,9 +29,12 @@ bool isCompiled(const fs::path& file) {
     return file.extension() == ".o" || file.extension() == ".a" || file.extension() == ".so";
 }
 
-Build build(const CSettings& settings, const LinkContext& context) {
-    return cachedBuild(settings.key(context), context, [&](Builder& builder) {
-        const Interface interface = interfaceOf(builder, settings);
+Build build(const CSettings& given, const LinkContext& context, bool isInstrumented = false) {
+    BuildKey key = given.key(context);
+    key.words.emplace_back(isInstrumented ? "instrumented" : "plain");
+    return cachedBuild(key, context, [&](Builder& builder) {
+        const Interface interface = interfaceOf(builder, given);
+        const CSettings settings = isInstrumented ? instrumentSources(builder, given) : given;
         savePorts(builder, portsOf(interface.inputs), portsOf(interface.outputs));
         const fs::path harness = builder.write(
             settings.fileName("harness"), writeHarness(interface, settings.includes(), settings));
@@ -55,7 +60,9 @@ std::shared_ptr<Model> load(const Settings& link, const LinkContext& context) {
         return build(plain, context);
     };
     program.gdbCommands = {"tbreak retick_step", "continue", "step"};
-    return std::make_shared<NativeModel>(std::move(program), context);
+    return std::make_shared<InstrumentableModel>(std::move(program), context, [settings, context] {
+        return build(settings, context, true);
+    });
 }
 
 }  // namespace

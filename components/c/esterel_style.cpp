@@ -55,7 +55,9 @@ Interface esterelInterface(Builder& builder, const CSettings& settings) {
 
     std::vector<Snippet> functions;
     std::set<std::string> seen;
-    for (const std::string& token : tokens) {
+    std::set<std::string> valued;
+    for (std::size_t at = 0; at + 2 < tokens.size(); ++at) {
+        const std::string& token = tokens[at];
         const bool isOurs =
             token.starts_with(module + "_I_")
                 ? defined.contains(token)
@@ -63,6 +65,9 @@ Interface esterelInterface(Builder& builder, const CSettings& settings) {
                       (token.starts_with(module + "_S_") && !defined.contains(token));
         if (isOurs && seen.insert(token).second) {
             functions.push_back({token});
+        }
+        if (isOurs && tokens[at + 1] == "(" && tokens[at + 2] != ")" && tokens[at + 2] != "void") {
+            valued.insert(token);
         }
     }
     const Probed probed = probe(builder, settings, {}, functions);
@@ -73,6 +78,10 @@ Interface esterelInterface(Builder& builder, const CSettings& settings) {
         const std::vector<CType>& parts = probed.types[index].parts;
         const char role = function[module.size() + 1];
         const std::size_t valueAt = role == 'S' ? 0 : 1;
+        if (valued.contains(function) && parts.size() < 2) {
+            throw Error(fmt::format("{} is given a value, but has no prototype", function),
+                        R"(declare it in a file that the link names as its "header")");
+        }
         Binding binding = bindFunction(function.substr(module.size() + 3), function,
                                        valueAt < parts.size() ? &parts[valueAt] : nullptr);
         binding.way = role == 'S' ? Binding::Way::Sensor : binding.way;

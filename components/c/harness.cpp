@@ -42,7 +42,7 @@ void retick_handle(const RetickCall* retick_pointer) {{
     const RetickCall retick_call = *retick_pointer;
     unsigned long retick_row = 0;
     if (retick_call.operation == RETICK_RESET) {{
-        {setup}retick_reset();
+        retick_reset();
     }}
     while (retick_call.operation == RETICK_TICKS && retick_row < retick_call.count{room}) {{
         retick_tick(retick_call.in + retick_row * {inputSize}, retick_call.out + retick_row * {outputSize});
@@ -251,12 +251,12 @@ std::string writeHarness(const Interface& interface, const std::string& includes
         writer.addOutput(interface.outputs[index], outputs.slots[index]);
         hasTexts = hasTexts || outputs.slots[index].port.type.base == Base::String;
     }
-    const std::string handler = fmt::format(
-        kHandler, fmt::arg("reset", interface.reset.placed()),
-        fmt::arg("step", interface.step.placed()), fmt::arg("resume", kResume),
-        fmt::arg("inputs", writer.inputs), fmt::arg("outputs", writer.outputs),
-        fmt::arg("setup", ""), fmt::arg("room", hasTexts ? " && !retick_reply_is_full()" : ""),
-        fmt::arg("inputSize", inputs.size), fmt::arg("outputSize", outputs.size));
+    const std::string handler =
+        fmt::format(kHandler, fmt::arg("reset", interface.reset.placed()),
+                    fmt::arg("step", interface.step.placed()), fmt::arg("resume", kResume),
+                    fmt::arg("inputs", writer.inputs), fmt::arg("outputs", writer.outputs),
+                    fmt::arg("room", hasTexts ? " && !retick_reply_is_full()" : ""),
+                    fmt::arg("inputSize", inputs.size), fmt::arg("outputSize", outputs.size));
     return withOwnLines(fmt::format("{}{}{};\n{}\n{}{}", includes, kPrelude,
                                     interface.state.placed(), kResume, writer.definitions, handler),
                         settings.fileName("harness"));

@@ -43,7 +43,7 @@ struct Hold {
 
 Build buildOf(Hold hold) {
     const auto shared = std::make_shared<Hold>(std::move(hold));
-    return Build({shared, &shared->folder});
+    return {{shared, &shared->folder}, shared->temporary != nullptr};
 }
 
 /// Empty if there is none that can be written to.

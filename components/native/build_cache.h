@@ -17,14 +17,17 @@ namespace retick {
 class Build {
 public:
     Build() = default;
-    explicit Build(std::shared_ptr<const std::filesystem::path> folder)
-        : folder_(std::move(folder)) {}
+    Build(std::shared_ptr<const std::filesystem::path> folder, bool isTemporary)
+        : folder_(std::move(folder)), isTemporary_(isTemporary) {}
 
     const std::filesystem::path& folder() const { return *folder_; }
     std::string read(std::string_view name) const;
+    /// Whether it is not in the cache, and goes away with its last copy.
+    bool isTemporary() const { return isTemporary_; }
 
 private:
     std::shared_ptr<const std::filesystem::path> folder_;
+    bool isTemporary_ = false;
 };
 
 /// A build under way. All that it leaves in `folder` is kept, but the folder will be renamed.
@@ -77,6 +80,9 @@ struct BuildKey {
 /// the builds used longest ago once it passes $RETICK_CACHE_MB megabytes.
 Build cachedBuild(const BuildKey& key, const LinkContext& context,
                   const std::function<void(Builder&)>& make);
+
+/// The prerequisites of the first rule. A blank, `#` or `$` in a name is escaped as for make.
+std::vector<std::filesystem::path> prerequisitesOf(std::string_view rule);
 
 /// Where PATH has the program, or an empty path. A name with a slash is taken from `folder`.
 std::filesystem::path findProgram(const std::string& name, const std::filesystem::path& folder);

@@ -16,25 +16,6 @@ namespace retick {
 namespace fs = std::filesystem;
 namespace {
 
-/// The prerequisites of the first rule. A blank, `#` or `$` in a name is escaped as for make.
-std::vector<std::string> prerequisitesOf(std::string_view rule) {
-    std::vector<std::string> names(1);
-    for (std::size_t at = std::min(rule.find(": "), rule.size()) + 1;
-         at < rule.size() && rule[at] != '\n'; ++at) {
-        const std::string_view pair = rule.substr(at, 2);
-        if (pair == "\\ " || pair == "\\\t" || pair == "\\#" || pair == "$$") {
-            names.back() += rule[++at];
-        } else if (pair == "\\\n" || rule[at] == ' ') {
-            at += pair == "\\\n" ? 1 : 0;
-            names.emplace_back();
-        } else {
-            names.back() += rule[at];
-        }
-    }
-    std::erase(names, "");
-    return names;
-}
-
 /// The ways in which an #include could have named the file: "c.h", "b/c.h" and "a/b/c.h".
 std::vector<fs::path> spellingsOf(const fs::path& file) {
     std::vector<fs::path> spellings = {file.filename()};
@@ -123,8 +104,7 @@ void Builder::dependOn(const fs::path& file) {
 }
 
 void Builder::dependOnRule(const fs::path& rule, const std::vector<fs::path>& searched) {
-    const std::vector<std::string> names = prerequisitesOf(readSource(rule).text);
-    dependOnFound({names.begin(), names.end()}, searched);
+    dependOnFound(prerequisitesOf(readSource(rule).text), searched);
 }
 
 void Builder::dependOnFound(const std::vector<fs::path>& files,
@@ -162,6 +142,24 @@ void Builder::dependOnFound(const std::vector<fs::path>& files,
             }
         }
     }
+}
+
+std::vector<fs::path> prerequisitesOf(std::string_view rule) {
+    std::vector<std::string> names(1);
+    for (std::size_t at = std::min(rule.find(": "), rule.size()) + 1;
+         at < rule.size() && rule[at] != '\n'; ++at) {
+        const std::string_view pair = rule.substr(at, 2);
+        if (pair == "\\ " || pair == "\\\t" || pair == "\\#" || pair == "$$") {
+            names.back() += rule[++at];
+        } else if (pair == "\\\n" || rule[at] == ' ') {
+            at += pair == "\\\n" ? 1 : 0;
+            names.emplace_back();
+        } else {
+            names.back() += rule[at];
+        }
+    }
+    std::erase(names, "");
+    return {names.begin(), names.end()};
 }
 
 fs::path findProgram(const std::string& name, const fs::path& folder) {

@@ -21,6 +21,9 @@ constexpr std::string_view kWorkerHeader =
 constexpr std::string_view kChannelHeader =
 #include "components/native/embedded/retick_channel.h.inc"
     ;
+constexpr std::string_view kSwitchesHeader =
+#include "components/native/embedded/retick_switches.h.inc"
+    ;
 constexpr std::string_view kWorkerSource =
 #include "components/native/embedded/retick_worker.c.inc"
     ;
@@ -49,20 +52,6 @@ bool isForLinker(const std::string& flag) {
            (flag.starts_with("-L") && flag.size() > 2) ||
            (!flag.starts_with('-') &&
             (extension == ".a" || extension == ".o" || extension == ".so"));
-}
-
-std::vector<fs::path> includeFolders(const std::vector<std::string>& command) {
-    std::vector<fs::path> folders;
-    for (std::size_t index = 0; index < command.size(); ++index) {
-        for (const std::string_view option : {"-I", "-iquote", "-isystem"}) {
-            if (command[index] == option && index + 1 < command.size()) {
-                folders.emplace_back(command[index + 1]);
-            } else if (command[index].starts_with(option)) {
-                folders.emplace_back(command[index].substr(option.size()));
-            }
-        }
-    }
-    return folders;
 }
 
 const std::vector<std::string>& installed(const std::vector<std::string>& driver, bool asCpp,
@@ -115,7 +104,8 @@ Build cachedObject(const Compiler& compiler, const std::string& name, const Link
 /// Compiled once for all models, and with none of their flags.
 Build workerRuntime(Compiler compiler, const LinkContext& context) {
     compiler.flags = {"-O1", "-fPIC", "-std=gnu11"};
-    const std::string text = fmt::format("{}{}{}", kWorkerHeader, kChannelHeader, kWorkerSource);
+    const std::string text =
+        fmt::format("{}{}{}{}", kWorkerHeader, kChannelHeader, kSwitchesHeader, kWorkerSource);
     return cachedObject(compiler, text, context, [](Builder& builder) {
         builder.write("scratch/retick_channel.h", kChannelHeader);
         return builder.write("scratch/worker.c", kWorkerSource);
@@ -152,6 +142,28 @@ std::string includeLine(const fs::path& file) {
     throw Error(fmt::format("C cannot include a file named '{}'", name), "rename it");
 }
 
+std::vector<IncludeFolder> includeFolders(const std::vector<std::string>& flags) {
+    std::vector<IncludeFolder> folders;
+    for (std::size_t index = 0; index < flags.size(); ++index) {
+        for (const std::string option : {"-I", "-iquote", "-isystem"}) {
+            if (flags[index] == option && index + 1 < flags.size()) {
+                folders.push_back({option, flags[index + 1]});
+            } else if (flags[index].starts_with(option)) {
+                folders.push_back({option, flags[index].substr(option.size())});
+            }
+        }
+    }
+    return folders;
+}
+
+std::vector<fs::path> searchedFolders(const std::vector<std::string>& flags) {
+    std::vector<fs::path> paths;
+    for (IncludeFolder& folder : includeFolders(flags)) {
+        paths.push_back(std::move(folder.path));
+    }
+    return paths;
+}
+
 Compiler::Compiler() : c(wordsOf("CC", "cc")), cpp(wordsOf("CXX", "c++")) {}
 
 std::vector<std::string> Compiler::toolKey(const LinkContext& context) const {
@@ -186,6 +198,7 @@ std::vector<std::string> Compiler::command(Builder& builder, const fs::path& sou
     if (!fs::exists(mark)) {
         builder.write(mark, {});
         builder.write("scratch/retick_worker.h", kWorkerHeader);
+        builder.write("scratch/retick_switches.h", kSwitchesHeader);
         dependOnTools(builder, words, asCpp);
     }
     append(words, {"-O2", "-I" + builder.scratch().native()});
@@ -214,7 +227,7 @@ fs::path Compiler::compile(Builder& builder, const fs::path& source,
     append(words, moreFlags);
     append(words, {"-MD", "-MT", "object", "-MF", rule, "-c", source, "-o", object});
     builder.run(words, "the compiler");
-    builder.dependOnRule(rule, includeFolders(words));
+    builder.dependOnRule(rule, searchedFolders(words));
     return object;
 }
 

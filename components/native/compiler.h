@@ -19,6 +19,16 @@ std::string cString(std::string_view text);
 /// A line that includes the file. Throws Error for a name that C cannot spell.
 std::string includeLine(const std::filesystem::path& file);
 
+struct IncludeFolder {
+    /// Such as "-I".
+    std::string option;
+    std::filesystem::path path;
+};
+
+/// The folders in which these flags make a compiler look for headers.
+std::vector<IncludeFolder> includeFolders(const std::vector<std::string>& flags);
+std::vector<std::filesystem::path> searchedFolders(const std::vector<std::string>& flags);
+
 struct Compiler {
     /// $CC and $CXX, or else cc and c++.
     Compiler();

@@ -59,6 +59,10 @@ std::vector<std::string> gdbCommandFor(const NativeProgram& program, const std::
         builder.write("stop.gdb", script);
     });
     const Build build = program.buildForGdb ? program.buildForGdb() : program.build;
+    if (files.isTemporary() || build.isTemporary()) {
+        throw Error("the files for gdb could not be kept in the build cache",
+                    "let XDG_CACHE_HOME name a folder that you can write to, and try again");
+    }
     Command worker = program.buildForGdb ? workerCommand(build, context) : program.command;
     worker.arguments[0] = fs::canonical(worker.arguments[0]);
     std::vector<std::string> command = {"gdb", "-q", "-x", files.folder() / "stop.gdb"};

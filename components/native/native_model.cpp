@@ -17,9 +17,10 @@ constexpr std::size_t kCallTextBytes = std::size_t{1} << 20;
 
 }  // namespace
 
-class NativeComponent : public Component, public GdbTarget {
+class NativeComponent : public Probe, public GdbTarget {
 public:
-    explicit NativeComponent(const NativeModel& model) : model_(model) {}
+    NativeComponent(const NativeModel& model, std::uint32_t mutant)
+        : model_(model), mutant_(mutant) {}
     ~NativeComponent() override {
         if (worker_) {
             worker_->stop();
@@ -61,7 +62,7 @@ public:
         if (journal_) {
             journal_.emplace(setup, model_.inputs_.size);
         }
-        worker_->reset(setup.size());
+        worker_->reset(setup.size(), mutant_);
     }
 
     void advance(Rows& rows) override {
@@ -103,6 +104,14 @@ public:
     }
 
     std::string log() override { return worker_ ? worker_->log() : std::string(); }
+
+    /// A worker that was used before has counted already.
+    void countFromZero(std::size_t points) {
+        worker_ = model_.newWorker();
+        counts_ = worker_->counts().first(points);
+    }
+
+    std::span<const std::uint64_t> counts() override { return counts_; }
 
     void keepInputs() override { journal_.emplace(std::string(), 0); }
 
@@ -160,6 +169,8 @@ private:
     }
 
     const NativeModel& model_;
+    std::uint32_t mutant_;
+    std::span<const std::uint64_t> counts_;
     Frame* frame_ = nullptr;
     std::unique_ptr<Worker> worker_;
     std::vector<const Column*> inputs_;
@@ -175,7 +186,17 @@ NativeModel::NativeModel(NativeProgram program, LinkContext context)
       outputs_(program_.outputs) {}
 
 std::unique_ptr<Component> NativeModel::start() const {
-    return std::make_unique<NativeComponent>(*this);
+    return startMutant(0);
+}
+
+std::unique_ptr<Probe> NativeModel::startProbe(std::size_t points) const {
+    auto probe = std::make_unique<NativeComponent>(*this, 0);
+    probe->countFromZero(points);
+    return probe;
+}
+
+std::unique_ptr<Component> NativeModel::startMutant(std::uint32_t mutant) const {
+    return std::make_unique<NativeComponent>(*this, mutant);
 }
 
 std::unique_ptr<Worker> NativeModel::borrowWorker() const {
@@ -187,6 +208,10 @@ std::unique_ptr<Worker> NativeModel::borrowWorker() const {
             return worker;
         }
     }
+    return newWorker();
+}
+
+std::unique_ptr<Worker> NativeModel::newWorker() const {
     return std::make_unique<Worker>(program_.command, context_.timeouts.tick, *context_.abort,
                                     program_.subject);
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "components/mutants.h"
 #include "components/native/build_cache.h"
 #include "components/native/record_layout.h"
 #include "components/native/worker.h"
@@ -39,12 +40,16 @@ class NativeModel : public Model {
 public:
     NativeModel(NativeProgram program, LinkContext context);
     std::unique_ptr<Component> start() const override;
+    /// For an instrumented program. Mutants are counted from 1.
+    std::unique_ptr<Probe> startProbe(std::size_t points) const;
+    std::unique_ptr<Component> startMutant(std::uint32_t mutant) const;
 
     const NativeProgram& program() const { return program_; }
     const LinkContext& context() const { return context_; }
 
 private:
     friend class NativeComponent;
+    std::unique_ptr<Worker> newWorker() const;
     std::unique_ptr<Worker> borrowWorker() const;
     void giveBack(std::unique_ptr<Worker> worker) const;
 

@@ -10,13 +10,14 @@
 #include <cstring>
 #include <optional>
 
+#include "components/mutants.h"
 #include "components/native/embedded/retick_channel.h"
 #include "components/process/descriptor.h"
 
 namespace retick {
 namespace {
 
-static_assert(kWorkerAreaSize == RETICK_AREA_SIZE);
+static_assert(kWorkerAreaSize == RETICK_AREA_SIZE && kWorkerCounters == RETICK_COUNTERS);
 
 /// How often a sleeping caller looks whether the ticks still advance.
 constexpr Seconds kGlance{0.05};
@@ -40,7 +41,8 @@ struct Worker::State {
     Process::Wait await(Seconds limit);
     void endTrace() noexcept;
     void dropProcess();
-    [[noreturn]] void fail(std::string message, std::string help = {});
+    Diagnostic withLog(std::string message, std::string help = {});
+    [[noreturn]] void fail(std::string message) { throw Error(withLog(std::move(message))); }
 
     Command command;
     Seconds timeout{};
@@ -126,10 +128,10 @@ void Worker::State::dropProcess() {
     isInTrace = false;
 }
 
-void Worker::State::fail(std::string message, std::string help) {
-    throw Error(Diagnostic{.message = std::move(message),
-                           .help = std::move(help),
-                           .log = process ? process->log() : lastLog});
+Diagnostic Worker::State::withLog(std::string message, std::string help) {
+    return {.message = std::move(message),
+            .help = std::move(help),
+            .log = process ? process->log() : lastLog};
 }
 
 Worker::Worker(Command command, Seconds timeout, const Abort& abort, std::string subject)
@@ -188,7 +190,7 @@ std::string_view Worker::text(RetickText text) const {
     return {state_->channel->replyTexts + text.offset, text.size};
 }
 
-void Worker::reset(std::uint32_t count) {
+void Worker::reset(std::uint32_t count, std::uint32_t mutant) {
     stop();
     state_->endTrace();
     if (state_->process) {
@@ -197,6 +199,7 @@ void Worker::reset(std::uint32_t count) {
         state_->launch();
     }
     state_->isInTrace = true;
+    state_->channel->mutant = mutant;
     call(RETICK_RESET, count);
 }
 
@@ -226,8 +229,9 @@ void Worker::call(std::uint32_t operation, std::uint32_t count) {
     state.done = std::min(done, std::max(count, 1U) - 1);
     if (wait == Process::Wait::TimedOut) {
         state.dropProcess();
-        state.fail(fmt::format("{} timed out after {:g} s", state.subject, state.timeout.count()),
-                   "if it is only slow, allow more with --timeout");
+        throw EndlessTick(state.withLog(
+            fmt::format("{} timed out after {:g} s", state.subject, state.timeout.count()),
+            "if it is only slow, allow more with --timeout"));
     }
     Exit exit = exitOf(channel.status);
     if (wait == Process::Wait::Ended) {
@@ -236,6 +240,9 @@ void Worker::call(std::uint32_t operation, std::uint32_t count) {
     }
     state.isInTrace = false;
     const std::string message(channel.message, strnlen(channel.message, sizeof channel.message));
+    if (channel.isEndless != 0) {
+        throw EndlessTick(message);
+    }
     state.fail(message.empty() ? fmt::format("{} {}", state.subject, exit.describe()) : message);
 }
 
@@ -251,6 +258,10 @@ void Worker::stop() noexcept {
     if (std::exchange(state_->isInTrace, false)) {
         state_->post(RETICK_END, 0);
     }
+}
+
+std::span<const std::uint64_t> Worker::counts() const {
+    return {reinterpret_cast<const std::uint64_t*>(state_->channel->counts), kWorkerCounters};
 }
 
 std::string Worker::log() {

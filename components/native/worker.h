@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,8 @@ namespace retick {
 
 /// The most bytes that a request or a reply holds, apart from its texts; and the most of those.
 inline constexpr std::size_t kWorkerAreaSize = std::size_t{16} << 20;
+/// The most points that instrumented code can count.
+inline constexpr std::size_t kWorkerCounters = std::size_t{1} << 21;
 
 /// The command for a worker whose handler is part of retick, so that it needs no compiler. It runs
 /// this same program, but before `main` and before the constructors of its globals: the handler
@@ -42,8 +45,9 @@ public:
     /// A text of the last reply.
     std::string_view text(RetickText text) const;
 
-    /// Ends the last trace's process, starts a fresh one and calls RETICK_RESET in it.
-    void reset(std::uint32_t count = 0);
+    /// Ends the last trace's process, starts a fresh one and calls RETICK_RESET in it. Instrumented
+    /// code then runs as `mutant`.
+    void reset(std::uint32_t count = 0, std::uint32_t mutant = 0);
     /// Runs the handler. A crash, an exit, a time-out or `retick_fail` is thrown as an Error with
     /// the log; only `reset` makes the worker usable again.
     void call(std::uint32_t operation, std::uint32_t count = 0);
@@ -54,6 +58,8 @@ public:
     /// Lets the trace's process end, without waiting for it.
     void stop() noexcept;
 
+    /// What instrumented code has counted, over all traces.
+    std::span<const std::uint64_t> counts() const;
     /// What was printed since `reset`.
     std::string log();
 

@@ -75,6 +75,8 @@ Verilator::Verilator(Builder& builder, const VerilogSettings& settings, fs::path
       settings_(settings),
       folder_(std::move(folder)),
       sources_(settings.sources),
+      flags_(settings.flags),
+      compiler_(settings.compiler),
       version_(firstLine(builder.run({settings.verilator, "--version"}, "Verilator"))),
       include_(fs::path(firstLine(
                    builder.run({settings.verilator, "--getenv", "VERILATOR_ROOT"}, "Verilator"))) /
@@ -89,7 +91,7 @@ std::string Verilator::run(const std::vector<std::string>& mode) {
                                         settings_.top};
     command.insert(command.end(), std::begin(kFlags), std::end(kFlags));
     command.insert(command.end(), mode.begin(), mode.end());
-    command.insert(command.end(), settings_.flags.begin(), settings_.flags.end());
+    command.insert(command.end(), flags_.begin(), flags_.end());
     // Verilator cuts a file name at a blank in places, so it gets to see as little of each as can
     // be.
     for (const fs::path& source : sources_) {
@@ -109,8 +111,19 @@ std::string Verilator::run(const std::vector<std::string>& mode) {
     }
 }
 
-std::string Verilator::preprocess() {
-    return run({"-E"});
+void Verilator::readCopies(const Instrumentation& instrumentation) {
+    for (fs::path& source : sources_) {
+        source = isOwn(source) ? instrumentation.copyOf(source) : source;
+    }
+    std::vector<std::string> searched;
+    for (const fs::path& folder : settings_.folders) {
+        searched.push_back("-I" + instrumentation.copyOf(folder).native());
+    }
+    searched.push_back("-I" + instrumentation.copyOf(".").native());
+    flags_.insert(flags_.begin(), searched.begin(), searched.end());
+    for (const std::string& flag : instrumentation.flags()) {
+        compiler_.flags.push_back(flag);
+    }
 }
 
 Node Verilator::describe(const std::vector<std::string>& moreFlags) {
@@ -142,9 +155,26 @@ void Verilator::dependOnInputs() {
             files.emplace_back(line.substr(quote + 2, line.size() - quote - 3));
         }
     }
+    // Older versions also list what comes before the first blank of a name.
+    for (const fs::path& file : std::vector(files)) {
+        const std::size_t blank = file.native().find(' ');
+        if (blank != std::string::npos &&
+            !fs::is_regular_file(builder_.context().folder / file.native().substr(0, blank))) {
+            std::erase(files, file.native().substr(0, blank));
+        }
+    }
     std::vector<fs::path> searched = settings_.folders;
     searched.push_back(builder_.context().folder);
     builder_.dependOnFound(files, searched);
+    ownFiles_.clear();
+    std::copy_if(files.begin(), files.end(), std::back_inserter(ownFiles_),
+                 [&](const fs::path& file) { return isOwn(file); });
+}
+
+/// Verilator lists its own program and its standard package too.
+bool Verilator::isOwn(const fs::path& file) const {
+    return file.extension() != ".vlt" && !file.filename().native().starts_with("verilator_bin") &&
+           !file.native().starts_with(include_.native());
 }
 
 /// Compiled once for all designs.
@@ -187,7 +217,7 @@ void Verilator::compile(const std::string& testbench) {
         slow.clear();
     }
 
-    Compiler compiler = settings_.compiler;
+    Compiler compiler = compiler_;
     compiler.flags.insert(compiler.flags.end(), {"-I" + folder_.native(), "-I" + include_.native(),
                                                  "-I" + (include_ / "vltstd").native(),
                                                  "-DVL_TIME_CONTEXT", "-fno-strict-aliasing"});

@@ -59,6 +59,14 @@ void addDefines(const Settings& defines, const LinkContext& context,
     }
 }
 
+/// Verilator would read another file than the one that is named, and has no way to escape it.
+void refuseDollar(const fs::path& path) {
+    if (path.native().find('$') != std::string::npos) {
+        throw Error(fmt::format("Verilator takes the '$' in '{}' for a variable", path.native()),
+                    "rename the file or folder");
+    }
+}
+
 ResetSequence resetOf(const Settings& reset, const LinkContext& context) {
     if (!reset || reset.isNull()) {
         return {};
@@ -106,6 +114,9 @@ VerilogSettings::VerilogSettings(const Settings& settings, const LinkContext& co
             link["includes"].fail(
                 fmt::format("there is no folder '{}'", displayPath(folders.back()).native()));
         }
+    }
+    for (const std::vector<fs::path>* paths : {&sources, &folders}) {
+        std::for_each(paths->begin(), paths->end(), refuseDollar);
     }
     for (const fs::path& folder : folders) {
         flags.push_back("-I" + folder.native());

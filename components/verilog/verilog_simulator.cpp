@@ -2,6 +2,7 @@
 
 #include "components/native/port_file.h"
 #include "components/native/source_list.h"
+#include "components/verilog/mutation.h"
 #include "components/verilog/testbench.h"
 #include "components/verilog/verilator.h"
 
@@ -11,15 +12,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
+enum class Purpose : std::uint8_t { Run, Gdb, Mutation };
+
 /// gdb shows the generated C++, so that is then kept.
-Build build(VerilogSettings settings, const LinkContext& context, bool isForGdb) {
+Build build(VerilogSettings settings, const LinkContext& context, Purpose purpose) {
+    const bool isForGdb = purpose == Purpose::Gdb;
     if (isForGdb) {
         settings.compiler.flags.insert(settings.compiler.flags.end(), {"-O0", "-g"});
     }
-    return cachedBuild(settings.key(context), context, [&](Builder& builder) {
+    BuildKey key = settings.key(context);
+    key.words.push_back(std::to_string(static_cast<int>(purpose)));
+    return cachedBuild(key, context, [&](Builder& builder) {
         Verilator verilator(builder, settings, isForGdb ? builder.folder() : builder.scratch());
         const Design design(verilator.describe(), settings.top);
         const Testbench testbench = writeTestbench(design, verilator.translate(), settings);
+        if (purpose == Purpose::Mutation) {
+            instrumentSources(builder, verilator);
+            verilator.translate();
+        }
         savePorts(builder, testbench.inputs, testbench.outputs);
         verilator.compile(testbench.code);
     });
@@ -27,12 +37,14 @@ Build build(VerilogSettings settings, const LinkContext& context, bool isForGdb)
 
 std::shared_ptr<Model> load(const Settings& link, const LinkContext& context) {
     const VerilogSettings settings(link, context);
-    NativeProgram program = programOf(build(settings, context, false), context);
+    NativeProgram program = programOf(build(settings, context, Purpose::Run), context);
     program.timing = settings.timing;
     program.subject = "the design";
-    program.buildForGdb = [settings, context] { return build(settings, context, true); };
+    program.buildForGdb = [settings, context] { return build(settings, context, Purpose::Gdb); };
     program.gdbCommands = {"tbreak Vtop::eval_step", "continue"};
-    return std::make_shared<NativeModel>(std::move(program), context);
+    return std::make_shared<InstrumentableModel>(std::move(program), context, [settings, context] {
+        return build(settings, context, Purpose::Mutation);
+    });
 }
 
 std::vector<fs::path> sources(const Settings& link, const LinkContext& context) {

@@ -12,7 +12,7 @@
 
 #define RETICK_WORKER_OPTION "--retick-worker"
 
-enum { RETICK_AREA_SIZE = 16 << 20, RETICK_MESSAGE_SIZE = 2048 };
+enum { RETICK_AREA_SIZE = 16 << 20, RETICK_MESSAGE_SIZE = 2048, RETICK_COUNTERS = 1 << 21 };
 /* The worker's descriptors. */
 enum { RETICK_MEMORY_DESCRIPTOR = 3, RETICK_BELL_DESCRIPTOR = 4 };
 /* The operation that ends a trace's process. */
@@ -24,6 +24,7 @@ typedef struct RetickChannel {
     unsigned operation;
     unsigned count;
     unsigned workerSleeps;
+    unsigned mutant;
 
     unsigned answered __attribute__((aligned(128)));
     unsigned callerSleeps;
@@ -34,12 +35,14 @@ typedef struct RetickChannel {
 
     unsigned done __attribute__((aligned(128)));
     unsigned blamesLastTick;
+    unsigned isEndless;
     char message[RETICK_MESSAGE_SIZE];
 
     unsigned char request[RETICK_AREA_SIZE] __attribute__((aligned(128)));
     unsigned char reply[RETICK_AREA_SIZE];
     char requestTexts[RETICK_AREA_SIZE];
     char replyTexts[RETICK_AREA_SIZE];
+    unsigned long long counts[RETICK_COUNTERS];
 } RetickChannel;
 
 /* A journal, from which a worker can run alone, is a list of these, each followed by its bytes. */

@@ -24,6 +24,7 @@
 #include <unistd.h>
 
 #include "retick_channel.h"
+#include "retick_switches.h"
 
 typedef void (*RetickHandler)(const RetickCall*);
 
@@ -33,6 +34,12 @@ typedef struct LastingText {
 } LastingText;
 
 enum { LASTING_BUCKETS = 1 << 16 };
+/* A mutant's tick is endless once it has burnt so many tanks of fuel. */
+enum { TANK = 1 << 22, TANKS_PER_TICK = 16 };
+
+unsigned retick_mutant;
+unsigned long long* retick_counts;
+unsigned retick_fuel = TANK;
 
 static RetickChannel* channel;
 static int bell = -1;
@@ -57,6 +64,18 @@ void retick_fail(const char* format, ...) {
     va_end(arguments);
     fflush(stdout);
     _exit(1);
+}
+
+void retick_refuel(void) {
+    static unsigned request, tick, tanks;
+    tanks = request == channel->requested && tick == channel->done ? tanks + 1 : 0;
+    request = channel->requested;
+    tick = channel->done;
+    retick_fuel = TANK;
+    if (retick_mutant != 0 && tanks == TANKS_PER_TICK) {
+        channel->isEndless = 1;
+        retick_fail("the tick has not ended after %d tests", TANK * TANKS_PER_TICK);
+    }
 }
 
 const char* retick_text(RetickText text) {
@@ -163,11 +182,14 @@ static void forkForEachTrace(void) {
         channel->hasEnded = 0;
         channel->done = 0;
         channel->blamesLastTick = 0;
+        channel->isEndless = 0;
         channel->message[0] = '\0';
         traceProcess = fork();
         if (traceProcess == 0) {
             onTermination(SIG_DFL);
             prctl(PR_SET_PDEATHSIG, SIGKILL);
+            retick_mutant = channel->mutant;
+            retick_counts = channel->counts;
             return;
         }
         if (traceProcess < 0) {
@@ -262,7 +284,8 @@ __attribute__((constructor(101))) static void beforeConstructors(int count, char
 #ifdef __cplusplus
 extern "C"
 #endif
-int __wrap_main(void) {
+    int
+    __wrap_main(void) {
     serve(retick_handle);
     return 0;
 }

@@ -1,0 +1,117 @@
+#include "tests/components/native/native_support.h"
+
+namespace retick::test {
+namespace {
+
+/// A model whose output is VALUE, with a cache of its own and a compiler that counts its links.
+struct Project {
+    Project() {
+        box.write("m.c", "#include \"value.h\"\nint out;\nvoid step(void) { out = VALUE; }\n");
+        box.write("second/value.h", "#define VALUE 1\n");
+        box.write("m.eso", "! reset; % Output: out(1);");
+        box.write("mycc",
+                  "#!/bin/bash\n[[ $* == *--wrap=main* ]] && echo >>links\nexec cc \"$@\"\n");
+        setFlags("");
+        run("chmod +x mycc; mkdir first; : >links", 0);
+    }
+
+    void setFlags(const std::string& more) const {
+        schedule(box, "m.c",
+                 R"x({"use": "c", "step": "step()", "outputs": ["out"], "compiler": "./mycc",
+                                 "flags": ["-Ifirst", "-Isecond")x" +
+                     more + "]}");
+    }
+
+    std::string run(const std::string& command, int status) const {
+        return output(box, "export XDG_CACHE_HOME=$PWD/.cache\n" + command, status);
+    }
+
+    std::size_t builds() const { return box.read("links").size(); }
+
+    Sandbox box;
+};
+
+TEST_CASE("a build is used again only while all that it was made of is the same", "[cache]") {
+    const Project project;
+    project.run("retick check; touch m.c second/value.h; retick check", 0);
+    CHECK(project.builds() == 1);
+
+    // Neither the size nor the time of last change tells.
+    project.run(
+        "cp -p second/value.h old; sed -i s/1/2/ second/value.h; touch -r old second/value.h", 0);
+    project.run("retick check", 1);
+    project.run("cp old second/value.h; retick check", 0);
+    CHECK(project.builds() == 2);
+
+    for (const std::string hiding : {"first/value.h", "value.h"}) {
+        project.box.write(hiding, "#define VALUE 3\n");
+        project.run("retick check", 1);
+        project.run("rm " + hiding + "; retick check", 0);
+    }
+    project.setFlags(R"x(, "-include", "forced.h")x");
+    project.box.write("forced.h", "#define VALUE 1\n");
+    project.box.write("second/value.h", "");
+    project.run("retick check", 0);
+    project.run("sed -i 's/exec cc/exec cc -Dout=other/' mycc; retick check", 0);
+    CHECK(project.builds() == 6);
+}
+
+TEST_CASE("runs at the same time share one build", "[cache]") {
+    const Project project;
+    project.run(R"(for _ in {1..8}; do retick check & ids+=($!); done
+                   for id in "${ids[@]}"; do wait "$id" || exit 1; done)",
+                0);
+    CHECK(project.builds() == 1);
+}
+
+TEST_CASE("the cache is usable after a kill at any step of a build", "[cache]") {
+    const Project project;
+    // The compiler's nth call writes half of a file and has retick killed.
+    project.box.write("mycc", R"(#!/bin/bash
+        echo >>calls
+        if (($(wc -l <calls) == ${FATAL:-0})); then
+            while (($#)); do [[ $1 == -o ]] && echo half >"$2"; shift; done
+            echo $$ >compiler; kill -9 $PPID; exec sleep 100
+        fi
+        exec cc "$@")");
+    project.run(R"(
+        for step in {1..30}; do
+            : >calls
+            FATAL=$step retick check && break
+            for _ in {1..500}; do grep -qs '^State:.[^Z]' /proc/$(<compiler)/status || continue 2; sleep 0.02; done
+            exit 8
+        done
+        ((step > 4)) && retick check && [[ -z $(ls .cache/retick/making) ]])",
+                0);
+    project.run("sed -i s/1/2/ second/value.h; retick check", 1);
+    CHECK(std::filesystem::is_empty(project.box.temporaryFolder()));
+}
+
+TEST_CASE("a damaged or unusable cache costs only a build", "[cache]") {
+    const Project project;
+    project.run("retick check", 0);
+    project.run("truncate -s 100 .cache/retick/builds/*/*/worker; retick check", 0);
+    project.run("truncate -s -2 .cache/retick/builds/*/*/manifest; retick check", 0);
+    project.run("XDG_CACHE_HOME=$PWD/m.c retick check", 0);
+    CHECK(project.builds() == 4);
+    CHECK(std::filesystem::is_empty(project.box.temporaryFolder()));
+}
+
+TEST_CASE("the cache stays within its limit, and keeps what was used last", "[cache]") {
+    const Project project;
+    project.box.write("m.c",
+                      "char ballast[300000] = {1};\nint out;\nvoid step(void) { out = 1; }\n");
+    for (int build = 0; build < 6; ++build) {
+        project.setFlags(", \"-DN=" + std::to_string(build) + '"');
+        CHECK(std::stoi(project.run(
+                  "RETICK_CACHE_MB=1 retick check >log && du -sk --apparent-size .cache", 0)) <
+              1100);
+    }
+    project.run("retick check", 0);
+    CHECK(project.builds() == 6);
+    project.setFlags(R"(, "-DNEW")");
+    CHECK_THAT(project.run("RETICK_CACHE_MB=lots retick check", 2), contains("RETICK_CACHE_MB"));
+}
+
+}  // namespace
+}  // namespace retick::test

@@ -180,6 +180,11 @@ std::optional<std::string> LinkContext::placeholder(std::string_view name) const
 }
 
 std::string LinkContext::expand(std::string_view text) const {
+    // As users write a program's path, though these are absolute.
+    if (text.starts_with("./{model}") || text.starts_with("./{dir}") ||
+        text.starts_with("./{work}")) {
+        text.remove_prefix(2);
+    }
     return expandPlaceholders(text, [this](std::string_view name) { return placeholder(name); });
 }
 

@@ -11,6 +11,7 @@ namespace retick {
 namespace {
 
 constexpr std::size_t kShownBytes = 200;
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 /// How long a child that has closed its output gets to exit, so that its status can be told.
 constexpr Seconds kTimeToExit{1};
 /// To wake a reader costs a child more than a short tick does. So while it has many ticks to go,
@@ -81,6 +82,9 @@ std::optional<std::string_view> Child::tryLine() {
     unread_.remove_prefix(std::min(end + 1, unread_.size()));
     if (lastLine_.ends_with('\r')) {
         lastLine_.remove_suffix(1);
+    }
+    if (lastLine_.starts_with(kByteOrderMark)) {
+        lastLine_.remove_prefix(kByteOrderMark.size());
     }
     return lastLine_;
 }

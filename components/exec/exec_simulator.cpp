@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <map>
 
 #include "components/exec/protocol.h"
 
@@ -77,13 +78,15 @@ private:
         if (own.hasOpenInputs) {
             return;
         }
+        std::map<std::string_view, const Port*> declared;
+        for (const Port& port : interface_.inputs) {
+            declared.emplace(port.name, &port);
+        }
         for (Port& port : own.inputs) {
-            for (const Port& declared : interface_.inputs) {
-                if (declared.name == port.name) {
-                    port.range = declared.range;
-                    port.start = declared.start.present()
-                                     ? port.type.fit(declared.start).value_or(Value())
-                                     : port.start;
+            if (const auto found = declared.find(port.name); found != declared.end()) {
+                port.range = found->second->range;
+                if (found->second->start.present()) {
+                    port.start = port.type.fit(found->second->start).value_or(Value());
                 }
             }
         }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "components/exec/kieler_greeting.h"
@@ -24,7 +25,11 @@ public:
           reader_([this](std::string_view name, Side, Place) {
               const auto found = cells_.find(name);
               return found == cells_.end() ? nullptr : &found->second;
-          }) {}
+          }) {
+        for (const KielerVariable& variable : greeting_.variables) {
+            byName_.emplace(variable.port.name, &variable);
+        }
+    }
 
     void writeRequest(Row row, ByteSink& sink) override {
         while (requests_.size() < ports_.inputs().size()) {
@@ -83,11 +88,8 @@ private:
     };
 
     const KielerVariable* find(const std::string& name) const {
-        const auto& variables = greeting_.variables;
-        const auto found = std::find_if(
-            variables.begin(), variables.end(),
-            [&](const KielerVariable& variable) { return variable.port.name == name; });
-        return found == variables.end() ? nullptr : &*found;
+        const auto found = byName_.find(name);
+        return found == byName_.end() ? nullptr : found->second;
     }
 
     Error lacks(std::string_view side, const std::string& name) const {
@@ -107,7 +109,7 @@ private:
         if (!greeting_.hasInterface && ports_.hasOpenOutputs()) {
             std::erase_if(answers_,
                           [&](const Answer& answer) { return answer.variable == variable; });
-            driven_.push_back(variable);
+            driven_.insert(variable);
         }
     }
 
@@ -180,8 +182,7 @@ private:
             return;
         }
         for (const KielerVariable& variable : greeting_.variables) {
-            if (variable.isOutput &&
-                std::find(driven_.begin(), driven_.end(), &variable) == driven_.end()) {
+            if (variable.isOutput && !driven_.contains(&variable)) {
                 addAnswer(variable);
             }
         }
@@ -218,11 +219,12 @@ private:
     Child& child_;
     ChildPorts& ports_;
     KielerGreeting greeting_;
+    std::map<std::string_view, const KielerVariable*> byName_;
     std::vector<Request> requests_;
     std::vector<Answer> answers_;
     bool hasAnswers_ = false;
     /// With no interface, whatever the trace drives is taken for an input, and so for no output.
-    std::vector<const KielerVariable*> driven_;
+    std::set<const KielerVariable*> driven_;
     std::map<std::string, Column, std::less<>> cells_;
     JsonTickReader reader_;
     std::string text_;

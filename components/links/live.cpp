@@ -45,7 +45,7 @@ public:
         const std::string_view line = std::string_view(text_).substr(start_, end - start_);
         start_ = end + 1;
         offset_ += line.size() + 1;
-        reader_.readObject(line, row, ++line_);
+        reader_.readObject(line.substr(line.starts_with("\xEF\xBB\xBF") ? 3 : 0), row, ++line_);
         return true;
     }
 

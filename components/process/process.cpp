@@ -247,6 +247,10 @@ void Process::stop() noexcept {
     state.ward.reset();
     while (waitpid(state.id, nullptr, 0) < 0 && errno == EINTR) {
     }
+    // A child that has left both its group and its parent is still known by where it logs to.
+    for (const int group : groupsWritingTo(state.logPipe.number())) {
+        kill(-group, SIGKILL);
+    }
     state.exit = state.exit.value_or(Exit{.signal = SIGKILL});
     state.log = log;
     state.logPipe.close();

@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -177,6 +179,31 @@ std::vector<int> groupsBelow(int id) {
         }
         const std::vector<int> children = childrenOf(descendant);
         pending.insert(pending.end(), children.begin(), children.end());
+    }
+    return groups;
+}
+
+std::vector<int> groupsWritingTo(int readEnd) {
+    std::vector<int> groups;
+    pollfd end{readEnd, POLLIN, 0};
+    struct stat status {};
+    if (poll(&end, 1, 0) < 0 || (end.revents & POLLHUP) != 0 || fstat(readEnd, &status) != 0) {
+        return groups;
+    }
+    const std::filesystem::path pipe = fmt::format("pipe:[{}]", status.st_ino);
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry("/proc", error), last; !error && entry != last;
+         entry.increment(error)) {
+        const int id = std::atoi(entry->path().filename().c_str());
+        const auto writesOn = [&](const char* stream) {
+            std::error_code ignored;
+            return std::filesystem::read_symlink(entry->path() / stream, ignored) == pipe;
+        };
+        if (id > 0 && (writesOn("fd/2") || writesOn("fd/1"))) {
+            if (const int group = getpgid(id); group > 1 && group != getpgrp()) {
+                groups.push_back(group);
+            }
+        }
     }
     return groups;
 }

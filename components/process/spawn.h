@@ -14,5 +14,7 @@ int spawn(const Command& command, const std::array<int, 3>& streams, const Ward*
 
 /// The process groups of a process's living descendants, other than its own.
 std::vector<int> groupsBelow(int id);
+/// The groups of the processes whose standard output or error is the pipe that `readEnd` is of.
+std::vector<int> groupsWritingTo(int readEnd);
 
 }  // namespace retick

@@ -166,6 +166,13 @@ TEST_CASE("The printed debug command quotes no more than it must", "[exec]") {
                contains("retick debug '{a,b}.sh' --trace 0 --ext .sh --exec 'sh {model}'"));
 }
 
+TEST_CASE("A model may be a program, and start its output with a byte order mark", "[exec]") {
+    const Sandbox box;
+    box.write("m.sh", "#!/bin/sh\nprintf '\\357\\273\\277'\n" + steadyModel());
+    box.write("m.eso", steadyTrace(2));
+    CHECK(box.run("chmod +x m.sh; retick check m.sh --exec './{model}'").status == 0);
+}
+
 TEST_CASE("With few descriptors a run passes whole or is an error", "[exec]") {
     const Sandbox box;
     writeSchedule(box, R"({"use": "exec", "command": ["sh", "{model}", "{work}"]})");

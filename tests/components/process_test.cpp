@@ -109,6 +109,16 @@ TEST_CASE("A child's children end with it, even in a session of their own", "[pr
     CHECK(endsSoon(grandchild));
 }
 
+TEST_CASE("An orphan in a session of its own ends with the command", "[process]") {
+    Process process(shell("setsid sh -c 'echo $$; exec sleep 100' & read -r line"));
+    const int orphan = std::stoi(firstLine(process));
+    process.closeInput();
+    REQUIRE(process.waitForExit(after(kLong)));
+    CHECK(isRunning(orphan));
+    process.stop();
+    CHECK(endsSoon(orphan));
+}
+
 TEST_CASE("A command is over when it exits, though its child holds the pipes", "[process]") {
     const Finished finished = runCommand(shell("sleep 100 & echo $!"), kLong);
     CHECK(finished.succeeded());

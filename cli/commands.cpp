@@ -11,6 +11,10 @@ extern const CommandKind kListCommand;
 extern const CommandKind kInitCommand;
 extern const CommandKind kConvertCommand;
 extern const CommandKind kDiffCommand;
+extern const CommandKind kCoverCommand;
+extern const CommandKind kMutateCommand;
+extern const CommandKind kGenerateCommand;
+extern const CommandKind kCompareCommand;
 extern const CommandKind kMergeCommand;
 extern const CommandKind kCompletionCommand;
 extern const CommandKind kManualCommand;
@@ -26,6 +30,10 @@ std::vector<const CommandKind*> commandKinds() {
         &kInitCommand,
         &kConvertCommand,
         &kDiffCommand,
+        &kCoverCommand,
+        &kMutateCommand,
+        &kGenerateCommand,
+        &kCompareCommand,
         &kMergeCommand,
         &kCompletionCommand,
         &kManualCommand,

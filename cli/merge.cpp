@@ -1,6 +1,7 @@
 // retick merge
 #include "schedules/merge.h"
 
+#include "cli/quality/mutation_report.h"
 #include "cli/reports/reports.h"
 
 namespace retick {
@@ -13,6 +14,9 @@ public:
     }
 
     int run() override {
+        if (quality::isMutationResult(files_[0])) {
+            return quality::mergeMutationFiles(files_, reports_.after({}));
+        }
         std::vector<StoredResult> results;
         results.reserve(files_.size());
         for (const std::string& file : files_) {

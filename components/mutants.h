@@ -20,7 +20,7 @@ struct SourceSpan {
 };
 
 /// A place in the source that counts how often it runs. Points of one kind and span are copies of
-/// one piece of text, and are shown as one.
+/// one piece of text, and are shown as one. One with an empty span only serves the mutants.
 struct CoveragePoint {
     enum class Kind : std::uint8_t {
         Statement,

@@ -71,6 +71,9 @@ void TraceBuffer::truncate(Tick count) {
         cells_.resize(ticks_[count].firstCell);
         ticks_.resize(count);
     }
+    if (count == 0) {
+        bytes_.clear();
+    }
 }
 
 std::span<const TraceBuffer::Cell> TraceBuffer::cells(Tick tick) const {

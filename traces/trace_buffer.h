@@ -88,6 +88,11 @@ public:
     /// Makes the buffer the present trace, from tick `first` on, and the one that `nextTrace` finds
     /// next. The buffer must last while it is read, and may gain ticks and names meanwhile.
     void load(const TraceBuffer& buffer, Tick first = 0);
+    /// The same for the buffer that is loaded, whose names then need not be looked up again.
+    void seek(Tick first) {
+        next_ = first;
+        isFresh_ = true;
+    }
 
     bool nextTrace() override { return std::exchange(isFresh_, false); }
     bool readTick(Row row) override;

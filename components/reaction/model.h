@@ -23,8 +23,11 @@ struct Watch {
 };
 
 /// What every built-in language loads. Find it with `dynamic_cast` from a Model.
-class ProgramModel : public Model {
+class ProgramModel : public Model, public Instrumentable {
 public:
+    /// A mutant is a copy of the program in which some parts are rewritten.
+    std::unique_ptr<Instrumented> instrument() const override;
+
     virtual const Program& program() const = 0;
     /// Counts each of `watches`, in that order.
     virtual std::unique_ptr<Probe> startProbe(std::vector<Watch> watches) const = 0;

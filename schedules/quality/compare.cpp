@@ -1,0 +1,357 @@
+// Recorded inputs come first. If both models can save their states, these are searched together,
+// which alone can prove them equivalent. If only one can, its states still lead the way to ticks
+// that random inputs would seldom reach. Random inputs get the rest of the budget.
+#include "schedules/quality/compare.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "schedules/failure_text.h"
+#include "schedules/quality/findings.h"
+#include "schedules/quality/shrink.h"
+
+namespace retick::quality {
+namespace {
+
+/// The port whose values both can take.
+Port narrower(Port one, Port other) {
+    const auto rank = [](const Port& port) {
+        const Type& type = port.type;
+        return std::tuple(type.base == Base::Untyped,
+                          type.base == Base::Pure      ? 0
+                          : type.base == Base::Bool    ? 1
+                          : type.base == Base::Integer ? 2
+                                                       : 3,
+                          type.base == Base::Real, type.width, type.isSigned, type.isVariable);
+    };
+    if (rank(other) < rank(one)) {
+        std::swap(one, other);
+    }
+    if (one.type.base == Base::Integer && other.type.base == Base::Integer &&
+        one.type.isSigned != other.type.isSigned) {
+        one.type.width -= one.type.isSigned || other.type.width == one.type.width ? 1 : 0;
+        one.type.isSigned = false;
+    }
+    if (one.type.base > Base::Bool && !one.range) {
+        one.range = other.range;
+    }
+    return one;
+}
+
+void requireSameInputs(const Subject& owner, const Interface& own, const Subject& other,
+                       const Interface& others) {
+    std::vector<std::string> names;
+    names.reserve(others.inputs.size());
+    for (const Port& port : others.inputs) {
+        names.push_back(port.name);
+    }
+    for (const Port& port : own.inputs) {
+        if (!others.isOpen && std::find(names.begin(), names.end(), port.name) == names.end()) {
+            const std::string near = suggest(port.name, names);
+            throw Error(fmt::format("{} has the input '{}', but {} has not", owner.name(),
+                                    port.name, other.name()),
+                        near.empty() ? R"(a link's "rename" gives an input another name)" : near);
+        }
+    }
+}
+
+class Comparer {
+public:
+    Comparer(const Subject& first, const Subject& second, const SearchOptions& options,
+             const Effort& effort)
+        : first_(first),
+          second_(second),
+          options_(options),
+          effort_(effort),
+          abort_(*first.model->context().abort),
+          rules_((first.model->schedule().file.empty() ? second : first).model->schedule().rules),
+          inputs_(sharedInputs()),
+          budget_(options.ticks, options.seconds, abort_) {}
+
+    Compared run() {
+        result_.isRestricted = inputs_.isRestricted();
+        try {
+            tryRecorded(first_);
+            if (first_.model->entry().path != second_.model->entry().path) {
+                tryRecorded(second_);
+            }
+            searchStates();
+            tryRandom();
+        } catch (const Error&) {
+            if (!abort_.requested()) {
+                throw;
+            }
+        }
+        result_.stop = budget_.stop();
+        if (result_.finding) {
+            shrinkFinding();
+        }
+        return std::move(result_);
+    }
+
+private:
+    Interface sharedInputs() const {
+        Interface shared = Interface::of(first_, Rig(first_, {}).frame());
+        const Interface other = Interface::of(second_, Rig(second_, {}).frame());
+        requireSameInputs(first_, shared, second_, other);
+        requireSameInputs(second_, other, first_, shared);
+        for (const Port& port : other.inputs) {
+            const auto own = std::find_if(shared.inputs.begin(), shared.inputs.end(),
+                                          [&](const Port& each) { return each.name == port.name; });
+            if (own == shared.inputs.end()) {
+                shared.inputs.push_back(port);
+            } else {
+                *own = narrower(*own, port);
+            }
+        }
+        shared.relations.insert(shared.relations.end(), other.relations.begin(),
+                                other.relations.end());
+        shared.hints.insert(shared.hints.end(), other.hints.begin(), other.hints.end());
+        shared.isOpen = shared.isOpen && other.isOpen;
+        for (const Subject* subject : {&first_, &second_}) {
+            if (shared.isOpen) {
+                forRecordedInputs(*subject, [&](const TraceBuffer& trace, const std::string&,
+                                                std::size_t) { shared.learn(trace); });
+            }
+        }
+        requireInputs(shared);
+        return shared;
+    }
+
+    Duel makeDuel(std::size_t waves = 0) const {
+        return {std::make_unique<Rig>(
+                    first_,
+                    Rig::Setup{.job = Rig::Job::Record, .rules = rules_, .withAssertions = false}),
+                std::make_unique<Rig>(
+                    second_, Rig::Setup{.rules = rules_, .withAssertions = false, .waves = waves}),
+                inputs_};
+    }
+
+    bool isOpen() const { return !result_.finding && !result_.isEquivalent && !budget_.isOver(); }
+    std::uint64_t costOf(Tick ticks) const { return first_.costOf(ticks) + second_.costOf(ticks); }
+
+    /// `duel` has just run the stimulus.
+    void note(Duel& duel, const Stimulus& stimulus, Clash clash, std::string origin) {
+        result_.ticks += clash.tick;
+        if (clash.isReal()) {
+            stimulus_.assign(stimulus.begin(),
+                             stimulus.begin() + std::min<Tick>(stimulus.size(), clash.tick + 1));
+            result_.finding = {std::move(clash), inputsText(stimulus_, inputs_),
+                               duel.first().recorded(), std::move(origin), stimulus_.size()};
+            result_.finding->ticks.truncate(stimulus_.size());
+        } else if (clash.kind == Clash::Kind::BothErr) {
+            ++result_.sharedErrors;
+            result_.sharedError = clash.outcome.error;
+        }
+    }
+
+    void tryOne(const Stimulus& stimulus, std::string origin) {
+        Duel duel = makeDuel();
+        Clash clash = duel.run(stimulus);
+        abort_.check();
+        result_.valuesCompared += duel.valuesCompared();
+        note(duel, stimulus, std::move(clash), std::move(origin));
+    }
+
+    void tryRecorded(const Subject& owner) {
+        forRecordedInputs(
+            owner, [&](const TraceBuffer& trace, const std::string& file, std::size_t number) {
+                if (!result_.finding && trace.size() > 0) {
+                    ++result_.recordedTraces;
+                    tryOne(inputs_.read(trace), fmt::format("trace {} of {}", number, file));
+                }
+            });
+    }
+
+    void searchStates() {
+        if (!isOpen()) {
+            return;
+        }
+        Duel duel = makeDuel();
+        const TraceBuffer none;
+        std::vector<const Subject*> guides;
+        for (Rig* rig : {&duel.first(), &duel.second()}) {
+            const Subject& subject = rig == &duel.first() ? first_ : second_;
+            rig->load(none);
+            rig->reset();
+            if (const std::string reason = whyNoStates(*rig, *rules_); reason.empty()) {
+                guides.push_back(&subject);
+            } else {
+                result_.whyNotExhausted = fmt::format("for {}, {}", subject.name(), reason);
+            }
+        }
+        if (guides.size() == 2) {
+            searchPairs(duel);
+        } else if (guides.size() == 1) {
+            followStates(*guides[0]);
+        }
+    }
+
+    void searchPairs(Duel& duel) {
+        const auto show = [&](std::size_t states) {
+            effort_.onProgress(
+                [&] { return fmt::format("searching: {}", counted(states, "state")); });
+        };
+        const auto isWanted = [](Clash::Kind clash) { return clash != Clash::Kind::BothErr; };
+        const std::uint64_t share = budget_.left() / (inputs_.isComplete() ? 4 : 8) * 3;
+        const PairSearch::Result found =
+            PairSearch(duel, inputs_, {share, kMostStateBytes, budget_, isWanted, show})
+                .fromReset();
+        budget_.spend(found.ticks);
+        result_.states = found.states;
+        result_.steps = found.ticks / 2;
+        result_.valuesCompared += duel.valuesCompared();
+        abort_.check();
+        result_.sharedErrors += found.deadEnds;
+        result_.isEquivalent = found.isExhausted && inputs_.isComplete();
+        result_.whyNotExhausted = inputs_.isComplete() ? fmt::format("the search stopped after {}",
+                                                                     counted(found.states, "state"))
+                                                       : inputs_.whyIncomplete();
+        if (!found.stimulus.empty()) {
+            confirm(found.stimulus, found.stimulus.size() - 1);
+        }
+    }
+
+    /// Goes to each state first, and then through each edge.
+    void followStates(const Subject& guide) {
+        constexpr Tick kTicksBehind = 8;
+        const StateGraph graph(guide, inputs_, {}, budget_.left() / 16, budget_);
+        budget_.spend(graph.edgeCount());
+        const std::size_t states = graph.states().size();
+        const std::uint64_t reserve = budget_.left() / 3;
+        const auto make = [&](std::size_t index, Random& random) {
+            // The deep states come first: random inputs find the others anyway.
+            Stimulus path = index < states
+                                ? graph.states().pathTo(states - 1 - index, inputs_).first
+                                : graph.pathThrough(graph.edgeCount() - 1 - (index - states));
+            inputs_.extend(path, kTicksBehind, random);
+            return path;
+        };
+        tryMany(states + graph.edgeCount(), make, reserve);
+    }
+
+    void tryRandom() {
+        const Tick shortest = std::clamp<Tick>(costOf(0), 16, 1024);
+        const auto make = [&](std::size_t index, Random& random) {
+            Stimulus stimulus;
+            // Each doubling of the length comes half as often.
+            inputs_.extend(
+                stimulus,
+                std::min<Tick>(shortest << std::min(std::countr_zero(index + 1), 12), 1 << 15),
+                random);
+            return stimulus;
+        };
+        tryMany(std::numeric_limits<std::size_t>::max(), make, 0);
+    }
+
+    /// Each stimulus has a seed of its own and the first that clashes is taken, so the number of
+    /// threads does not change what is found.
+    void tryMany(std::size_t count, const std::function<Stimulus(std::size_t, Random&)>& make,
+                 std::uint64_t reserve) {
+        const std::size_t batch = costOf(0) > 10'000 ? 16 : 256;
+        const auto makeAt = [&](std::size_t index) {
+            Random random(options_.seed * 0x9e3779b97f4a7c15U + index);
+            return make(index, random);
+        };
+        std::vector<std::optional<Duel>> duels(std::min(effort_.threads(), batch));
+        for (std::size_t first = 0; first < count && isOpen() && budget_.left() > reserve;
+             first += batch) {
+            std::vector<std::optional<Clash>> clashes(std::min(batch, count - first));
+            std::atomic<bool> hasClashed{false};
+            std::atomic<std::size_t> next{0};
+            std::atomic<std::uint64_t> compared{0};
+            const auto work = [&](std::size_t lane) {
+                Duel& duel = duels[lane] ? *duels[lane] : duels[lane].emplace(makeDuel());
+                const std::uint64_t before = duel.valuesCompared();
+                for (std::size_t index = 0;
+                     !hasClashed && !budget_.isCutShort() && (index = next++) < clashes.size();) {
+                    Clash clash = duel.run(makeAt(first + index));
+                    if (!abort_.requested()) {
+                        if (clash.isReal()) {
+                            hasClashed = true;
+                        }
+                        clashes[index] = std::move(clash);
+                    }
+                }
+                compared += duel.valuesCompared() - before;
+            };
+            effort_.forEach(duels.size(), work, [&](std::size_t) {
+                return fmt::format("comparing: {} in {}", counted(result_.ticks, "tick"),
+                                   counted(result_.generatedTraces, "trace"));
+            });
+            result_.valuesCompared += compared;
+            for (std::size_t index = 0;
+                 index < clashes.size() && clashes[index] && !result_.finding; ++index) {
+                ++result_.generatedTraces;
+                budget_.spend(costOf(clashes[index]->tick));
+                if (clashes[index]->isReal()) {
+                    confirm(makeAt(first + index), clashes[index]->tick);
+                } else {
+                    note(*duels[0], {}, std::move(*clashes[index]), {});
+                }
+            }
+        }
+    }
+
+    void confirm(const Stimulus& stimulus, Tick tick) {
+        tryOne(stimulus, {});
+        if (!result_.finding) {
+            throw Error(
+                fmt::format(
+                    "the models differed once at tick {}, but not when the same inputs ran again",
+                    tick),
+                "a model must give the same outputs for the same inputs");
+        }
+    }
+
+    void shrinkFinding() {
+        Finding& finding = *result_.finding;
+        Budget budget(std::max(options_.ticks, 1000 * costOf(0)) * 4, options_.seconds, abort_);
+        Duel duel = makeDuel(SchedulerOptions().waves);
+        Duel quick = makeDuel();
+        // A wrong output says more than an error, so shrinking may turn an error into one.
+        Clash::Kind kind = finding.clash.kind;
+        const auto shows = [&](const Stimulus& smaller) -> std::optional<Tick> {
+            const Clash clash = quick.run(smaller);
+            budget.spend(costOf(smaller.size()));
+            effort_.onProgress(
+                [&] { return fmt::format("shrinking: {}", counted(stimulus_.size(), "tick")); });
+            if (abort_.requested() || (clash.kind != kind && clash.kind != Clash::Kind::Differs)) {
+                return std::nullopt;
+            }
+            kind = clash.kind;
+            finding.clash = clash;
+            finding.ticks = quick.first().recorded();
+            return clash.tick + 1;
+        };
+        finding.isMinimal = shrink(stimulus_, inputs_, shows, [&] { return !budget.isOver(); }) &&
+                            !abort_.requested();
+        finding.inputs = inputsText(stimulus_, inputs_);
+        finding.ticks.truncate(stimulus_.size());
+        if (Clash drawn = duel.run(stimulus_); !abort_.requested() && drawn.kind == kind) {
+            finding.clash = std::move(drawn);
+        }
+    }
+
+    const Subject& first_;
+    const Subject& second_;
+    const SearchOptions& options_;
+    const Effort& effort_;
+    const Abort& abort_;
+    std::shared_ptr<const Rules> rules_;
+    InputSpace inputs_;
+    Budget budget_;
+    Stimulus stimulus_;
+    Compared result_;
+};
+
+}  // namespace
+
+Compared compare(const Subject& first, const Subject& second, const SearchOptions& options,
+                 const Effort& effort) {
+    return Comparer(first, second, options, effort).run();
+}
+
+}  // namespace retick::quality

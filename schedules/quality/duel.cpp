@@ -1,0 +1,151 @@
+#include "schedules/quality/duel.h"
+
+#include <cstring>
+
+namespace retick::quality {
+namespace {
+
+std::string joined(const std::string& first, const std::string& second) {
+    const auto size = static_cast<std::uint32_t>(first.size());
+    return std::string(reinterpret_cast<const char*>(&size), sizeof size)
+        .append(first)
+        .append(second);
+}
+
+std::pair<std::string_view, std::string_view> halves(std::string_view pair) {
+    std::uint32_t size = 0;
+    std::memcpy(&size, pair.data(), sizeof size);
+    return {pair.substr(sizeof size, size), pair.substr(sizeof size + size)};
+}
+
+}  // namespace
+
+Clash Duel::run(const Stimulus& stimulus) {
+    isStepping_ = false;
+    inputs_.write(stimulus, given_);
+    Outcome own = first_->run(given_);
+    Outcome other = second_->run(first_->recorded());
+    valuesCompared_ += other.valuesCompared;
+    if (other.divergence || (other.error && (other.errorTick || !own.error))) {
+        return {other.divergence ? Clash::Kind::Differs : Clash::Kind::SecondErrs, faultTick(other),
+                std::move(other)};
+    }
+    if (!isFault(own)) {
+        return {Clash::Kind::None, other.ticks};
+    }
+    // The recording ends before the fault, so the second has yet to get that tick.
+    TraceBuffer longer = first_->recorded();
+    const Tick tick = faultTick(own);
+    if (longer.size() == tick && tick < stimulus.size()) {
+        longer.addTick();
+        for (const Given& given : stimulus[tick]) {
+            longer.add(longer.name(inputs_.ports()[given.input].name, Side::Input), given.value);
+        }
+        other = second_->run(longer);
+    }
+    return {other.error ? Clash::Kind::BothErr : Clash::Kind::FirstErrs, tick, std::move(own)};
+}
+
+Clash::Kind Duel::step(std::string_view firstState, std::string_view secondState, Tick tick,
+                       const Letter& letter) {
+    if (!std::exchange(isStepping_, true)) {
+        first_->load(given_);
+        second_->load(first_->recorded());
+    }
+    inputs_.write({&letter, 1}, given_);
+    first_->restore(firstState, tick, 0);
+    const bool firstRuns = first_->advance(1);
+    if (!firstRuns) {
+        isStepping_ = false;
+        second_->load(given_);
+    }
+    second_->restore(secondState, tick, 0);
+    second_->advance(1);
+    const Outcome& outcome = second_->frame().outcome;
+    if (!firstRuns) {
+        return outcome.error ? Clash::Kind::BothErr : Clash::Kind::FirstErrs;
+    }
+    valuesCompared_ += outcome.valuesCompared;
+    return outcome.error        ? Clash::Kind::SecondErrs
+           : outcome.divergence ? Clash::Kind::Differs
+                                : Clash::Kind::None;
+}
+
+PairSearch::Result PairSearch::fromReset() {
+    pairs_.add({joined(duel_.first().save().value(), duel_.second().save().value())});
+    // Once the user has stopped the run, every tick is a fault.
+    result_.isExhausted = expand() && !limits_.budget.isCutShort();
+    return result_;
+}
+
+PairSearch::Result PairSearch::fromGraph(const StateGraph& graph,
+                                         std::span<const std::uint32_t> triggers) {
+    graph_ = &graph;
+    const auto leave = [&](std::size_t edge) {
+        const StateTree::Node& from = graph.states()[edge / inputs_.letters().size()];
+        return tryLetter(
+                   from.state, from.state,
+                   {{}, StateTree::kNoParent, static_cast<std::uint32_t>(edge), from.depth + 1}) &&
+               expand(1);
+    };
+    result_.isExhausted =
+        graph.forEdges(triggers, leave) && expand() && !limits_.budget.isCutShort();
+    return result_;
+}
+
+bool PairSearch::expand(std::size_t mostPairs) {
+    for (; result_.states < pairs_.size() && mostPairs-- > 0; ++result_.states) {
+        const StateTree::Node& from = pairs_[result_.states];
+        const auto [first, second] = halves(from.state);
+        for (std::uint32_t letter = 0; letter < inputs_.letters().size(); ++letter) {
+            if (!tryLetter(
+                    first, second,
+                    {{}, static_cast<std::uint32_t>(result_.states), letter, from.depth + 1})) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool PairSearch::tryLetter(std::string_view first, std::string_view second, StateTree::Node next) {
+    if (result_.ticks % 512 == 0) {
+        limits_.onProgress(pairs_.size());
+        if (limits_.budget.isCutShort()) {
+            return false;
+        }
+    }
+    if (result_.ticks >= limits_.ticks || pairs_.bytes() > limits_.bytes) {
+        return false;
+    }
+    result_.ticks += 2;
+    const Clash::Kind clash = duel_.step(first, second, next.depth - 1,
+                                         inputs_.letters()[next.letter % inputs_.letters().size()]);
+    if (clash == Clash::Kind::None) {
+        const std::string own = duel_.first().save().value();
+        if (const std::string other = duel_.second().save().value();
+            graph_ == nullptr || own != other) {
+            next.state = joined(own, other);
+            pairs_.add(std::move(next));
+        }
+    } else if (limits_.isWanted(clash)) {
+        result_.stimulus = pathTo(next);
+        return false;
+    } else {
+        ++result_.deadEnds;
+    }
+    return true;
+}
+
+Stimulus PairSearch::pathTo(const StateTree::Node& last) const {
+    if (last.parent == StateTree::kNoParent) {
+        return graph_->pathThrough(last.letter);
+    }
+    const auto [rest, root] = pairs_.pathTo(last.parent, inputs_);
+    Stimulus path = graph_ != nullptr ? graph_->pathThrough(pairs_[root].letter) : Stimulus();
+    path.insert(path.end(), rest.begin(), rest.end());
+    path.push_back(inputs_.letters()[last.letter]);
+    return path;
+}
+
+}  // namespace retick::quality

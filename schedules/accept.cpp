@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <limits>
 #include <set>
 #include <utility>
 
@@ -41,6 +42,32 @@ public:
         }
     }
     std::vector<CaseResult> cases;
+};
+
+/// Shows a link one tick at a time, so that it reports every divergence and not only the first of a
+/// block. The simulators still run in blocks.
+class EachDivergence : public Component {
+public:
+    EachDivergence(std::shared_ptr<Component> judge, std::function<void(Frame&)> take)
+        : judge_(std::move(judge)), take_(std::move(take)) {}
+
+    Role role() const override { return Role::Sink; }
+    void connect(Wiring& wiring) override {
+        frame_ = &wiring.frame();
+        judge_->connect(wiring);
+    }
+    void reset() override { judge_->reset(); }
+    void step(Row row) override {
+        Rows one{row, row + 1};
+        judge_->advance(one);
+        take_(*frame_);
+    }
+    void finish() override { judge_->finish(); }
+
+private:
+    std::shared_ptr<Component> judge_;
+    std::function<void(Frame&)> take_;
+    Frame* frame_ = nullptr;
 };
 
 /// Works out the change to one file.
@@ -119,7 +146,8 @@ private:
         isStale_ = false;
         for (std::size_t round = 0; !open_.empty(); ++round) {
             if (round == kMostRounds) {
-                throw Error({.message = "its outputs differ anew in each run", .file = change_.file});
+                throw Error(
+                    {.message = "its outputs differ anew in each run", .file = change_.file});
             }
             bool isSettled = true;
             for (LoadedModel& model : models_) {
@@ -165,10 +193,16 @@ private:
             fileNames_[framed] = own;
         }
         const auto replay = std::make_shared<Replay>(std::move(sources), model.schedule().rules);
+        std::size_t trace = 0;
+        std::vector<std::shared_ptr<Component>> sinks = model.validation();
+        for (std::shared_ptr<Component>& sink : sinks) {
+            sink = std::make_shared<EachDivergence>(
+                sink, [&](Frame& frame) { takeDivergence(trace, frame); });
+        }
         Scheduler scheduler(
-            model.chain({.source = replay, .sinks = model.validation(), .implementation = implementation}),
+            model.chain({.source = replay, .sinks = sinks, .implementation = implementation}),
             {.waves = 0, .abort = run_.abort});
-        for (std::size_t trace = 0; open_.lower_bound(trace) != open_.end(); ++trace) {
+        for (; open_.lower_bound(trace) != open_.end(); ++trace) {
             if (!replay->nextTrace()) {
                 throw noSuchTrace(change_.file, trace, trace);
             }
@@ -179,13 +213,9 @@ private:
     }
 
     void runTrace(Scheduler& scheduler, std::size_t trace) {
-        Frame& frame = scheduler.frame();
-        for (scheduler.reset(); !scheduler.hasEnded() && open_.contains(trace);) {
-            scheduler.advance(1);
-            if (const auto divergence = std::exchange(frame.outcome.divergence, std::nullopt)) {
-                correct(trace, *divergence, frame);
-            }
-        }
+        scheduler.reset();
+        scheduler.advance(std::numeric_limits<Tick>::max());
+        takeDivergence(trace, scheduler.frame());
         if (!open_.contains(trace)) {
             return;
         }
@@ -193,6 +223,17 @@ private:
             run_.abort->check();
             errors_[trace] = *outcome.error;
             refuse(trace, {});
+        }
+    }
+
+    /// That of a refused trace stays in the frame, and so ends the run.
+    void takeDivergence(std::size_t trace, Frame& frame) {
+        std::optional<Divergence>& divergence = frame.outcome.divergence;
+        if (divergence && open_.contains(trace)) {
+            correct(trace, *divergence, frame);
+            if (open_.contains(trace)) {
+                divergence.reset();
+            }
         }
     }
 
@@ -205,9 +246,11 @@ private:
         for (const Difference& difference : divergence.signals) {
             const Signal* signal = frame.find(difference.name);
             const auto renamed = fileNames_.find(difference.name);
-            const std::string& name = renamed == fileNames_.end() ? difference.name : renamed->second;
+            const std::string& name =
+                renamed == fileNames_.end() ? difference.name : renamed->second;
             if (signal == nullptr || signal->isAsserted) {
-                refuse(trace, fmt::format("the assertion on {} fails in tick {}", name, divergence.tick));
+                refuse(trace,
+                       fmt::format("the assertion on {} fails in tick {}", name, divergence.tick));
                 return;
             }
             if (corrected.contains(name)) {

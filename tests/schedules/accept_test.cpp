@@ -164,3 +164,19 @@ TEST_CASE("accept makes no trace of a stimulus or of a broken file", "[accept]")
         CHECK(box.read("m.eso") == text);
     }
 }
+
+TEST_CASE("accept corrects every tick of a long trace, also under lead and lag", "[accept]") {
+    const std::string rules = GENERATE("", R"(, "tolerance": {"X": {"lead": 3, "lag": 3}})");
+    const Sandbox box;
+    writeSchedule(box, rules);
+    writeModel(box, "{'X': t}");
+    std::string before;
+    std::string after;
+    for (int tick = 0; tick < 3000; ++tick) {
+        before += "% Output: X(-1);\n";
+        after += "% Output: X(" + std::to_string(tick) + ");\n";
+    }
+    box.write("m.eso", before);
+    CHECK_THAT(accept(box), contains("3,000 values in 3,000 ticks") && contains("exit 0"));
+    CHECK((box.read("m.eso") == after));
+}

@@ -1,6 +1,7 @@
 // retick check
 #include "cli/reports/reports.h"
 #include "cli/slurm.h"
+#include "cli/watch.h"
 #include "schedules/merge.h"
 #include "schedules/runner.h"
 #include "schedules/selection.h"
@@ -19,6 +20,8 @@ public:
             {"-j,--jobs", "N", "How many cases run at once (default: one for each core)", &jobs_},
             {"--fail-fast", "", "Stop at the first failure or error", &failsFast_},
             {"--repeat", "N", "Run each case N times; it passes only if all runs do", &repeat_},
+            {"--watch", "", "Go on, and check a model again when one of its files is saved",
+             &watches_},
             {"--shard", "I/N", "Only part I of N, counted from 0; see 'retick merge'", &shard_},
         })));
     }
@@ -35,7 +38,13 @@ public:
             throw Error("--on runs every shard, so it does not go with --shard",
                         "--shards N says how many");
         }
+        if (watches_ && (slurm_.isWanted() || !shard_.empty() || !earlier_.empty())) {
+            throw Error("--watch does not go with --on, --shard or --rerun");
+        }
         const RunOptions run = model_.get();
+        if (watches_) {
+            return watchSuite([&] { return select(run); }, run, checkOptions(), reports_);
+        }
         return (slurm_.isWanted() ? checkOnSlurm(run) : checkHere(run)).exitCode();
     }
 
@@ -52,6 +61,14 @@ private:
         return suite;
     }
 
+    CheckOptions checkOptions() const {
+        return {.jobs = jobs_.value_or(0),
+                .failFast = failsFast_,
+                .repeat = repeat_.value_or(1),
+                .isShard = !shard_.empty(),
+                .waveform = reports_.waveform()};
+    }
+
     Summary checkHere(const RunOptions& run) {
         Suite suite = select(run);
         std::optional<ShardStamp> stamp;
@@ -59,12 +76,7 @@ private:
             stamp = {Shard::parse(shard_), fingerprint(suite, run)};
             keepShard(suite, stamp->shard);
         }
-        const CheckOptions options{.jobs = jobs_.value_or(0),
-                                   .failFast = failsFast_,
-                                   .repeat = repeat_.value_or(1),
-                                   .isShard = stamp.has_value(),
-                                   .waveform = reports_.waveform()};
-        return checkSuite(suite, run, options, reports_.open(stamp));
+        return checkSuite(suite, run, checkOptions(), reports_.open(stamp));
     }
 
     Summary checkOnSlurm(const RunOptions& run) {
@@ -99,6 +111,7 @@ private:
     std::string earlier_;
     std::optional<std::uint64_t> jobs_;
     bool failsFast_ = false;
+    bool watches_ = false;
     std::optional<std::uint64_t> repeat_;
     std::string shard_;
     Reports reports_;

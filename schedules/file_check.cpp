@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "schedules/failure_text.h"
+#include "schedules/hints.h"
 
 namespace retick {
 
@@ -96,6 +97,9 @@ CaseResult FileCheck::runTrace(Scheduler& scheduler, std::size_t trace) {
     result.setOutcome(std::move(outcome));
     if (result.fault) {
         mayHideSignals_ = mayHideSignals_ || scheduler.frame().hasOpenOutputs || result.ticks == 0;
+        if (const std::optional<Divergence>& divergence = result.fault->divergence) {
+            result.fault->hints = findHints(*divergence, result.fault->waveform, scheduler.frame());
+        }
         const bool isFaultOfTrace = result.fault->error && result.fault->error->file == file_->path;
         if (result.fault->divergence || (result.fault->errorTick && !isFaultOfTrace)) {
             result.fault->debugCommand = debugCommand(trace);

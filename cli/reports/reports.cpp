@@ -5,6 +5,7 @@
 #include <set>
 
 #include "components/simulator.h"
+#include "schedules/hints.h"
 #include "schedules/schedule.h"
 #include "traces/trace_file.h"
 
@@ -26,14 +27,18 @@ std::vector<Option> Reports::after(std::vector<Option> own) {
     own.push_back({"--json", "FILE", "Write the results as JSON; - is standard output", &json_});
     own.push_back(
         {"--junit", "FILE", "Write the results as JUnit XML; - is standard output", &junit_});
+    own.push_back({"--html", "FILE", "Write one page with the waveform of each failure", &html_});
     own.push_back(
         {"--vcd", "FILE", "Write the first failure's expected and observed signals as VCD", &vcd_});
     return own;
 }
 
 SchedulerOptions Reports::waveform() const {
-    return vcd_.empty() ? SchedulerOptions()
-                        : SchedulerOptions{.ticksBefore = 200, .ticksAfter = 20, .waves = 200};
+    if (!vcd_.empty()) {
+        return {.ticksBefore = 200, .ticksAfter = 20, .waves = 200};
+    }
+    return html_.empty() ? SchedulerOptions{.ticksAfter = kTicksForHints}
+                         : SchedulerOptions{.ticksBefore = 100, .ticksAfter = 2 * kTicksForHints};
 }
 
 std::vector<Reporter*> Reports::open(const std::optional<ShardStamp>& shard) {
@@ -51,6 +56,9 @@ std::vector<Reporter*> Reports::open(const std::optional<ShardStamp>& shard) {
     }
     if (isWanted(junit_)) {
         reporters_.push_back(junitReporter(junit_));
+    }
+    if (isWanted(html_)) {
+        reporters_.push_back(htmlReporter(html_));
     }
     if (isWanted(vcd_)) {
         reporters_.push_back(vcdReporter(vcd_));

@@ -77,7 +77,10 @@ std::vector<const Expectation*> expectationsOf(const ModelEntry& entry,
 
 void applyExpectations(const std::vector<const Expectation*>& expectations,
                        std::span<CaseResult> results, bool isPartial) {
-    if (expectations.empty() || results.empty()) {
+    const bool isSkipped =
+        std::any_of(expectations.begin(), expectations.end(),
+                    [](const Expectation* expected) { return expected->verdict == Verdict::Skip; });
+    if (expectations.empty() || results.empty() || isSkipped) {
         return;
     }
     std::vector<const Expectation*> unmet = expectations;

@@ -17,9 +17,18 @@ public:
     using TableWriter::TableWriter;
 
 private:
-    void writeHead(std::span<const Survey> /*surveys*/) override {
+    void writeHead(std::span<const Survey> surveys) override {
         text_ = layout().timing.step ? "trace,tick,time" : "trace,tick";
+        const Survey* survey = surveys.data();
         for (const Field& field : layout().fields) {
+            if (survey->holdsAny(Kind::Pure) &&
+                (field.column->type().base > Base::Bool ||
+                 !survey->holdsOnly(Kind::Absent, Kind::Any, Kind::Pure, Kind::Bool))) {
+                throw Error(fmt::format("CSV cannot hold {} both with a value and without one",
+                                        quoteForMessage(field.name)),
+                            "ESO and VCD hold every value");
+            }
+            ++survey;
             if (field.name.empty() || isBlank(field.name.front()) || isBlank(field.name.back()) ||
                 field.name.find_first_of("\r\n") != std::string::npos) {
                 throw Error(

@@ -5,6 +5,10 @@ function(retick_build_options target)
                          $<$<BOOL:${RETICK_WERROR}>:-Werror>)
   # GCC 12 warns falsely inside std::string (its bug 105329).
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  # From GCC 13 on, this one fires for any lookup by a temporary key that returns a reference.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    target_compile_options(${target} PRIVATE -Wno-dangling-reference)
+  endif()
   if(RETICK_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${RETICK_SANITIZE}
                            -fno-sanitize-recover=all -fno-omit-frame-pointer)

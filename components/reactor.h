@@ -115,8 +115,8 @@ struct PortTraits<Value> {
     using Content = Value;
 
     static Type type() { return {}; }
-    static const Value& read(const Value& value) { return value; }
-    static const Value& write(const Value& value) { return value; }
+    static Value read(const Value& value) { return value; }
+    static Value write(const Value& value) { return value; }
 };
 
 /// A valued signal.

@@ -1,6 +1,7 @@
 // The C that KIELER generates from SCCharts: tick(TickData*) and reset(TickData*), or the same over
 // global variables. Nothing marks a direction, so it is taken from how the code uses each member.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

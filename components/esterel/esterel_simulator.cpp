@@ -2,6 +2,7 @@
 #include "components/esterel/esterel_simulator.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "components/esterel/host_code.h"
 #include "components/esterel/library.h"

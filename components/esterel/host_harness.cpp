@@ -3,6 +3,7 @@
 #include "components/esterel/host_harness.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -2,6 +2,7 @@
 #include "components/esterel/library.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

@@ -35,8 +35,11 @@ bool isEcho(std::string_view line) {
 std::size_t readString(std::string_view text, std::string& content) {
     content.clear();
     for (std::size_t at = 1; at < text.size(); ++at) {
-        if (text[at] == '"' && !text.substr(++at).starts_with('"')) {
-            return at;
+        if (text[at] == '"') {
+            ++at;
+            if (!text.substr(at).starts_with('"')) {
+                return at;
+            }
         }
         content += text[at];
     }

@@ -97,7 +97,8 @@ bool placeDescriptors(Launch& launch) {
 
 /// Tells the child's id, or minus `errno`.
 [[gnu::noinline]] int startChild(Launch& launch) {
-    const int id = vfork();
+    // Not posix_spawn: the child must name itself to the warden before it runs.
+    const int id = vfork();  // NOLINT(bugprone-unsafe-functions)
     if (id == 0) {
         becomeProgram(launch);
     }
@@ -194,7 +195,9 @@ std::vector<int> groupsWritingTo(int readEnd) {
     std::error_code error;
     for (std::filesystem::directory_iterator entry("/proc", error), last; !error && entry != last;
          entry.increment(error)) {
-        const int id = std::atoi(entry->path().filename().c_str());
+        const std::string name = entry->path().filename();
+        int id = 0;
+        std::from_chars(name.data(), name.data() + name.size(), id);
         const auto writesOn = [&](const char* stream) {
             std::error_code ignored;
             return std::filesystem::read_symlink(entry->path() / stream, ignored) == pipe;

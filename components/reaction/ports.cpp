@@ -1,6 +1,7 @@
 #include "components/reaction/ports.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,5 +1,6 @@
 // The walk that finds what can still be emitted, and the error for a tick that it cannot help.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "components/reaction/why.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -65,7 +66,8 @@ public:
         for (std::size_t index = notes_.size(); index-- > 0;) {
             const Statement& statement = program_.statements[notes_[index].what.statement];
             for (const Id variable : variables) {
-                const bool isPassed = statement.what == Do::Call && contains(statement.variables, variable);
+                const bool isPassed =
+                    statement.what == Do::Call && contains(statement.variables, variable);
                 if (isPassed || (statement.what == Do::Assign && statement.target == variable)) {
                     add(notes_[index].what.statement, fact(variable) + ": it was last set here");
                     addTestsBefore(index);
@@ -83,7 +85,8 @@ public:
         }
         if (reasons_.empty()) {
             const Variable& variable = program_.variables[variables[0]];
-            add(variable.span, fmt::format("{} has no value: its scope is not active", variable.name));
+            add(variable.span,
+                fmt::format("{} has no value: its scope is not active", variable.name));
         }
         return std::move(reasons_);
     }
@@ -119,8 +122,9 @@ private:
         const Signal& declared = program_.signals[signal];
         const std::string shown = describe(declared.name, valueOf(plan_, store_, signal));
         if (declared.isInput && bitAt(tick_.inputs.data(), plan_.signals[signal].input)) {
-            add(declared.span, fmt::format("{} is present: it was given as an input",
-                                           plan_.signals[signal].keepsValue ? shown : declared.name));
+            add(declared.span,
+                fmt::format("{} is present: it was given as an input",
+                            plan_.signals[signal].keepsValue ? shown : declared.name));
         }
         std::vector<std::size_t> emissions;
         for (std::size_t index = 0; index < notes_.size(); ++index) {
@@ -173,9 +177,9 @@ private:
     /// Whether control always goes on behind it at once.
     bool isStraight(Id id) const {
         const Statement& statement = program_.statements[id];
-        constexpr Do kStraight[] = {Do::Nothing, Do::Sequence, Do::Emit,  Do::Assign,     Do::If,
-                                    Do::Present, Do::Parallel, Do::Scope, Do::Initialize, Do::Call,
-                                    Do::Clear};
+        constexpr Do kStraight[] = {Do::Nothing,    Do::Sequence, Do::Emit,     Do::Assign,
+                                    Do::If,         Do::Present,  Do::Parallel, Do::Scope,
+                                    Do::Initialize, Do::Call,     Do::Clear};
         return std::count(std::begin(kStraight), std::end(kStraight), statement.what) != 0 &&
                std::all_of(statement.children.begin(), statement.children.end(),
                            [this](Id child) { return isStraight(child); });
@@ -184,13 +188,15 @@ private:
     void addTest(std::size_t index, std::string_view outcome = {}) {
         const Watch& what = notes_[index].what;
         const Statement& statement = program_.statements[what.statement];
-        const Id id = statement.delays.empty() ? statement.expression : statement.delays[what.delay].test;
+        const Id id =
+            statement.delays.empty() ? statement.expression : statement.delays[what.delay].test;
         const Expression& test = program_.expressions[id];
         if (test.span.empty()) {
             return;
         }
         std::string_view text = program_.text(test.span);
-        const std::size_t length = std::min({text.size(), text.find_first_of("\r\n"), kLongestQuote});
+        const std::size_t length =
+            std::min({text.size(), text.find_first_of("\r\n"), kLongestQuote});
         std::vector<std::string> facts;
         const bool isOrdered = program_.discipline == Discipline::Prioritized;
         listSignals(id, presence(plan_, tick_, isOrdered ? index : notes_.size()), facts);
@@ -208,7 +214,8 @@ private:
                                    facts.empty() ? "" : ": ", fmt::join(facts, ", ")));
     }
 
-    void listSignals(Id id, const std::vector<bool>& isPresent, std::vector<std::string>& facts) const {
+    void listSignals(Id id, const std::vector<bool>& isPresent,
+                     std::vector<std::string>& facts) const {
         const Expression& part = program_.expressions[id];
         if (part.op == Op::Present && facts.size() < kMostReasons && !isRenewed(part.target)) {
             std::string fact = fmt::format("{} was {}", program_.signals[part.target].name,
@@ -225,7 +232,8 @@ private:
     /// Whether a signal had several incarnations in the tick, which the notes do not tell apart.
     bool isRenewed(Id signal) const {
         const Id scope = plan_.signals[signal].scope;
-        return scope != kNone && startCount(scope) + (plan_.around(tick_.before)[scope] ? 1 : 0) > 1;
+        return scope != kNone &&
+               startCount(scope) + (plan_.around(tick_.before)[scope] ? 1 : 0) > 1;
     }
 
     std::size_t startCount(Id statement) const {
@@ -245,7 +253,8 @@ private:
         for (std::size_t index = notes_.size(); index-- > 0;) {
             if (nodeOf(index).what == Do::Clear && contains(signals, nodeOf(index).target) &&
                 presence(plan_, tick_, index)[nodeOf(index).target]) {
-                add(notes_[index].what.statement, declared.name + " is absent: it was cleared here");
+                add(notes_[index].what.statement,
+                    declared.name + " is absent: it was cleared here");
                 addTestsBefore(index);
                 return;
             }
@@ -256,7 +265,8 @@ private:
                                                           : "no emission of it was reached"));
         const Flow flow(plan_, emitters);
         const std::vector<bool> holdsEmitter = plan_.around(emitters);
-        for (std::size_t index = 0; index < notes_.size() && reasons_.size() < kMostReasons; ++index) {
+        for (std::size_t index = 0; index < notes_.size() && reasons_.size() < kMostReasons;
+             ++index) {
             addIfObstacle(index, flow, holdsEmitter);
         }
         if (reasons_.size() > 1) {

@@ -2,6 +2,7 @@
 #include "components/verilog/testbench.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <sstream>

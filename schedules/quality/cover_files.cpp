@@ -1,5 +1,6 @@
 // Coverage as JSON, and as a trace file of lcov, whose format `geninfo(1)` describes.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

@@ -1,6 +1,7 @@
 #include "schedules/quality/findings.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "components/links/record.h"
 

@@ -113,9 +113,10 @@ TEST_CASE("A later crash hides no divergence, which shows the child's log", "[ex
 TEST_CASE("A child that fills every pipe does not block", "[exec]") {
     const Sandbox box;
     const std::string text(5000, 'x');
+    const std::string line = "S(\"" + text + "\")\n% Output: S(\"" + text + "\")\n;\n";
     std::string trace = "! reset;\n";
     for (int tick = 0; tick < 600; ++tick) {
-        trace += "S(\"" + text + "\")\n% Output: S(\"" + text + "\")\n;\n";
+        trace += line;
     }
     box.write("m.eso", trace);
     box.write("m.sh", "head -c 1000000 /dev/zero >&2; exec tee /dev/stderr");

@@ -102,6 +102,7 @@ private:
                 continue;
             }
             std::vector<std::string> files;
+            files.reserve(entry.traceFiles.size());
             for (const TraceFile& file : entry.traceFiles) {
                 files.push_back(file.path);
             }

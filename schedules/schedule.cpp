@@ -42,6 +42,7 @@ Expectation expectationOf(const Settings& entry, const Schedule& schedule) {
     expectation.message = entry["message"].text("");
     if (entry["implementation"]) {
         std::vector<std::string> names;
+        names.reserve(schedule.implementations.size());
         for (const Implementation& implementation : schedule.implementations) {
             names.push_back(implementation.name);
         }

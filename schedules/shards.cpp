@@ -102,6 +102,7 @@ std::string fingerprint(const Suite& suite, const RunOptions& options) {
 
 void keepShard(Suite& suite, Shard shard) {
     std::vector<std::pair<std::uint64_t, std::size_t>> largestFirst;
+    largestFirst.reserve(suite.entries.size());
     for (std::size_t index = 0; index < suite.entries.size(); ++index) {
         largestFirst.emplace_back(workOf(suite.entries[index]), index);
     }

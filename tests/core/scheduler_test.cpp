@@ -93,6 +93,7 @@ TEST_CASE("every tick runs once and in order, whatever the trace's length", "[co
                          formula("x", "y", [](Tick, std::int64_t x) { return 2 * x; }),
                          {"watch", watch}});
     std::vector<std::int64_t> expected;
+    expected.reserve(count);
     for (Tick tick = 0; tick < count; ++tick) {
         expected.push_back(2 * static_cast<std::int64_t>(tick));
     }

@@ -133,8 +133,8 @@ private:
         });
     }
 
-    void refuse(std::size_t trace, std::string reason) {
-        reasons_.try_emplace(trace, std::move(reason));
+    void refuse(std::size_t trace, const std::string& reason) {
+        reasons_.try_emplace(trace, reason);
         open_.erase(trace);
         change_.amendments.erase(trace);
         isStale_ = true;

@@ -66,7 +66,8 @@ using Surveys = std::array<Survey, 2>;
 /// The frame's name. A name with no direction takes the one that it has elsewhere.
 std::string label(const Surveys& surveys, const std::string& name, Side side) {
     const auto isUsedAs = [&](Side stated) {
-        return surveys[0].names.contains({name, stated}) || surveys[1].names.contains({name, stated});
+        return surveys[0].names.contains({name, stated}) ||
+               surveys[1].names.contains({name, stated});
     };
     return side == Side::Input && isUsedAs(Side::Output) ? "input " + name : name;
 }
@@ -146,9 +147,7 @@ public:
             files_[position].emplace(names_[position], surveys_, position, reading_, *frame_);
         }
     }
-    void reset() override {
-        hasMore_ = {files_[0]->nextTrace(), files_[1]->nextTrace()};
-    }
+    void reset() override { hasMore_ = {files_[0]->nextTrace(), files_[1]->nextTrace()}; }
     void advance(Rows& rows) override {
         while (rows.next < rows.end && hasMore_[0] && hasMore_[1]) {
             hasMore_ = {files_[0]->readTick(rows.next), files_[1]->readTick(rows.next)};
@@ -168,7 +167,8 @@ public:
             return found;
         }
         if (hasMore_[0] != hasMore_[1]) {
-            return FileDifference{trace, outcome.ticks, {{length(0, outcome.ticks), length(1, outcome.ticks)}}};
+            return FileDifference{
+                trace, outcome.ticks, {{length(0, outcome.ticks), length(1, outcome.ticks)}}};
         }
         return std::nullopt;
     }
@@ -185,7 +185,8 @@ private:
         if (!hasMore_[position]) {
             return {"the trace ends after " + counted(ticks, "tick"), names_[position]};
         }
-        return {"the trace goes on", names_[position], files_[position]->tickPlace(frame_->rowOf(ticks))};
+        return {"the trace goes on", names_[position],
+                files_[position]->tickPlace(frame_->rowOf(ticks))};
     }
 
     const std::array<std::string, 2>& names_;
@@ -205,7 +206,8 @@ public:
         for (const Signal& signal : frame_->signals()) {
             const Column& left = *signal.expected;
             const Column& right = *signal.observed;
-            for (Row row = rows.next; (row = skipSameCells(left, right, row, rows.end)) < rows.end; ++row) {
+            for (Row row = rows.next; (row = skipSameCells(left, right, row, rows.end)) < rows.end;
+                 ++row) {
                 if (!matches(left.value(row), right.value(row)) ||
                     !matches(right.value(row), left.value(row))) {
                     frame_->report({.tick = frame_->tickAt(row), .signals = {{signal.name}}});
@@ -233,14 +235,16 @@ FileComparison diffTraces(const std::array<std::string, 2>& files, const LooseRe
         if (outcome.error) {
             throw Error(*outcome.error);
         }
-        if ((result.difference = both->difference(result.traces, outcome))) {
+        result.difference = both->difference(result.traces, outcome);
+        if (result.difference) {
             return result;
         }
         result.ticks += outcome.ticks;
     }
     if (surveys[0].traces != surveys[1].traces) {
         const auto count = [&](std::size_t position) {
-            return Diagnostic{"the file has " + counted(surveys[position].traces, "trace"), files[position]};
+            return Diagnostic{"the file has " + counted(surveys[position].traces, "trace"),
+                              files[position]};
         };
         result.difference = {result.traces, std::nullopt, {{count(0), count(1)}}};
     }

@@ -111,7 +111,7 @@ struct AtomicFile::State {
         }
         if (path.native() == "-") {
             file = FileHandle(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
-        } else if ((target = replaceableFile(path))) {
+        } else if (target = replaceableFile(path); target) {
             require(access(target->c_str(), W_OK) == 0 || errno == ENOENT);
             openTemporary();
         } else {

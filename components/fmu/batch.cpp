@@ -16,13 +16,15 @@ namespace {
 template <class T>
 T load(const void* from, std::size_t offset) {
     T value;
-    std::memcpy(&value, static_cast<const unsigned char*>(from) + offset, sizeof value);
+    std::memcpy(static_cast<void*>(&value), static_cast<const unsigned char*>(from) + offset,
+                sizeof value);
     return value;
 }
 
 template <class T>
 void store(void* to, std::size_t offset, T value) {
-    std::memcpy(static_cast<unsigned char*>(to) + offset, &value, sizeof value);
+    std::memcpy(static_cast<unsigned char*>(to) + offset, static_cast<const void*>(&value),
+                sizeof value);
 }
 
 }  // namespace

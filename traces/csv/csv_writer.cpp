@@ -47,22 +47,23 @@ private:
 
     void openTrace(std::string_view /*comment*/) override { prefix_ = fmt::format("{},", trace()); }
 
-    void writeRow(std::span<const Cell> cells) override {
+    void writeRow(Cells cells) override {
         const std::size_t room = (cells.size() + 4) * (kMaxWordText + 1);
         char* out = std::copy(prefix_.begin(), prefix_.end(), sink().reserve(room));
-        out = formatWord(out, Kind::Int, tick());
+        out = formatCell(out, Kind::Int, tick());
         if (const std::optional<double>& step = layout().timing.step) {
             // Fewer digits than a double has, so that 3 x 0.1 reads 0.3.
             out = fmt::format_to(out, ",{:.15g}", static_cast<double>(tick()) * *step);
         }
-        for (const Cell& cell : cells) {
+        for (std::size_t field = 0; field < cells.size(); ++field) {
+            const Cell cell = cells[field];
             *out++ = ',';
             if (hasBytes(cell.kind)) {
                 sink().commit(out);
                 writeText(cell);
                 out = sink().reserve(room);
             } else if (cell.kind > Kind::Bool) {
-                out = formatCell(out, cell);
+                out = formatCell(out, cell.kind, cell.word);
             } else {
                 out = formatKeyword(out, cell);
             }
@@ -72,7 +73,7 @@ private:
     }
 
     /// Presence is often as good as random, so a table stands in for branches.
-    static char* formatKeyword(char* out, const Cell& cell) {
+    static char* formatKeyword(char* out, Cell cell) {
         static constexpr char kTexts[][8] = {"", "*", "true", "false", "true"};
         static constexpr std::uint8_t kSizes[] = {0, 1, 4, 5, 4};
         const std::size_t index = static_cast<std::size_t>(cell.kind) + (cell.word != 0 ? 1 : 0);
@@ -80,10 +81,10 @@ private:
         return out + kSizes[index];
     }
 
-    void writeText(const Cell& cell) {
+    void writeText(Cell cell) {
         text_.clear();
         if (cell.kind == Kind::String) {
-            appendCsvString(text_, cell.bytes);
+            appendCsvString(text_, cell.bytes());
         } else {
             appendCsvValue(text_, cell.value());
         }

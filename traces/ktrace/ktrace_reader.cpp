@@ -12,6 +12,8 @@
 // are signals; without it, the simulator does. As in KIELER's tests, a `goto` is not followed.
 #include <fmt/format.h>
 
+#include <array>
+#include <bit>
 #include <deque>
 #include <map>
 #include <set>
@@ -60,6 +62,7 @@ public:
 private:
     bool readPragmas();
     void readAssignments(Names& names, Row row);
+    void readPlainAssignments(Names& names);
     void readAssignment(Names& names, KtraceVariable& variable, Place place);
     void readElement(Names& names, KtraceVariable& variable);
     KtraceVariable& variableOf(Names& names, std::string_view name);
@@ -235,9 +238,46 @@ bool KtraceReader::readTick(Row row) {
     return true;
 }
 
+/// The quick way through `NAME=VALUE` with a known name and a boolean or a small integer.
+void KtraceReader::readPlainAssignments(Names& names) {
+    TextCursor& cursor = lexer_.cursor();
+    const ByteSource& source = cursor.source();
+    const char* next = cursor.at();
+    while (next < cursor.limit() && source.offsetOf(next) - tickStart_ <= kMaxTickSize) {
+        const char* const name = next + (*next == ' ' ? 1 : 0);
+        const char* equals = name;
+        for (int size = 8; size == 8; equals += size) {
+            size = std::countr_zero(bytesBelow(loadWord(equals), '.') |
+                                    bytesEqual(loadWord(equals), '=')) /
+                   8;
+        }
+        auto* variable = *equals == '=' && isKtraceLetter(*name)
+                             ? static_cast<KtraceVariable*>(names.byName.findPadded({name, equals}))
+                             : nullptr;
+        if (variable == nullptr || !variable->isStated || !variable->isPlain()) {
+            break;
+        }
+        const char* const value = equals + 1;
+        const bool isTrue = firstBytes(loadWord(value), 4) == loadWord("true\0\0\0");
+        const bool isTruth = isTrue | (firstBytes(loadWord(value), 5) == loadWord("false\0\0"));
+        std::int64_t word = isTrue ? 1 : 0;
+        const char* const end = isTruth ? value + 5 - word : scanSmallInteger(value, word);
+        if (end == nullptr || !((*end == ' ') | (*end == ';'))) {
+            break;
+        }
+        variable->set(0, isTruth ? Kind::Bool : Kind::Int, static_cast<std::uint64_t>(word));
+        variable->setPlace(0, source.place(name));
+        variable->isWhole = true;
+        variable->valueStart = source.offsetOf(value);
+        variable->valueEnd = assignmentsEnd_ = source.offsetOf(end);
+        next = end;
+    }
+    cursor.moveTo(next);
+}
+
 void KtraceReader::readAssignments(Names& names, Row row) {
     TextCursor& cursor = lexer_.cursor();
-    for (std::string_view name; !(name = lexer_.peekName()).empty();) {
+    for (std::string_view name; readPlainAssignments(names), !(name = lexer_.peekName()).empty();) {
         const Place place = cursor.place();
         const bool isFirst = cursor.offset() == tickStart_;
         if (name == "pause" || name == "goto" || name == "reset") {
@@ -329,11 +369,13 @@ void KtraceReader::store(const Names& names, Row row) const {
         const KtraceVariable* source = variable;
         Kind kind = variable->kind(0);
         if (signalValue != nullptr && kind == Kind::Bool) {
+            // Presence is often as good as random, so no branch depends on it.
             const bool hasValue = signalValue->present(0);
-            source = hasValue && variable->word(0) != 0 ? signalValue : variable;
-            kind = variable->word(0) == 0 ? Kind::Absent
-                   : hasValue             ? signalValue->kind(0)
-                                          : Kind::Pure;
+            const std::array<const KtraceVariable*, 2> sources{variable, signalValue};
+            source = sources[std::uint64_t{hasValue} & variable->word(0)];
+            kind = static_cast<Kind>(
+                static_cast<unsigned>(hasValue ? signalValue->kind(0) : Kind::Pure) *
+                variable->word(0));
         }
         if (hasBytes(kind)) {
             column->copy(row, *source, 0);

@@ -19,9 +19,11 @@ public:
     /// kMaxElements. The column changes at `settle`, so that many elements cost no more than one.
     bool setElement(std::span<const std::size_t> indexes, const Value& value, const Value& padding);
     void settle();
+    /// Whether it holds nothing that `clear` would have to free.
+    bool isPlain() const { return !hasBytes(kind(0)) && !tree_; }
     /// Makes it absent.
     void clear() {
-        if (hasBytes(kind(0)) || tree_) [[unlikely]] {
+        if (!isPlain()) [[unlikely]] {
             recycle(0, 0, 1);
             tree_.reset();
         }

@@ -11,6 +11,8 @@
 namespace retick {
 namespace {
 
+constexpr std::size_t kShortText = 32;
+
 struct Variable {
     std::size_t field;
     bool isSignal;
@@ -19,6 +21,8 @@ struct Variable {
     /// " NAME=", and for a signal " NAME_val=".
     std::string head;
     std::string valueHead;
+    /// For a pure signal with a short name: the two assignments, padded to kShortText each.
+    std::string flags{};
     /// What the file says so far in this trace.
     bool isStated = false;
     bool isPresent = false;
@@ -51,6 +55,12 @@ private:
             sides_[isInput ? 0 : 1].push_back(
                 {index, isSignal, isExtra, fmt::format(" {}=", ktraceName(field.name)),
                  fmt::format(" {}=", ktraceName(isSignal ? valueName : field.name))});
+            Variable& variable = sides_[isInput ? 0 : 1].back();
+            if (isSignal && surveys[index].holdsOnly(Kind::Absent, Kind::Pure) &&
+                variable.head.size() + 5 <= kShortText) {
+                variable.flags = fmt::format("{0:{2}}{1:{2}}", variable.head + "false",
+                                             variable.head + "true", kShortText);
+            }
             if (isSignal) {
                 signals += fmt::format("{}\"{}:{}\"", signals.empty() ? "" : ", ",
                                        isInput ? "in" : "out", field.name);
@@ -71,17 +81,33 @@ private:
         }
     }
 
-    void writeRow(std::span<const Cell> cells) override {
+    void writeRow(Cells cells) override {
         for (const bool isOutput : {false, true}) {
             needsArrow_ = isOutput;
             for (Variable& variable : sides_[isOutput ? 1 : 0]) {
-                writeCell(variable, cells[variable.field], isOutput);
+                const Cell cell = cells[variable.field];
+                variable.flags.empty() ? writeCell(variable, cell, isOutput)
+                                       : writeFlag(variable, cell.kind == Kind::Pure);
             }
         }
         sink().write(";\n");
     }
 
-    void writeCell(Variable& variable, const Cell& cell, bool isOutput) {
+    /// Presence is often as good as random, so no branch depends on it.
+    void writeFlag(Variable& variable, bool isPresent) {
+        const bool isWritten = !variable.isStated | (isPresent != variable.isPresent);
+        const std::size_t mask = -std::size_t{isWritten};
+        char* out = sink().reserve(4 + kShortText);
+        std::memcpy(out, " =>", 4);
+        out += std::size_t{needsArrow_} * 3 & mask;
+        std::memcpy(out, variable.flags.data() + std::size_t{isPresent} * kShortText, kShortText);
+        sink().commit(out + ((variable.head.size() + 5 - std::size_t{isPresent}) & mask));
+        needsArrow_ &= !isWritten;
+        variable.isStated = true;
+        variable.isPresent = isPresent;
+    }
+
+    void writeCell(Variable& variable, Cell cell, bool isOutput) {
         if (cell.kind == Kind::Any || (cell.kind == Kind::Absent && variable.mayBeUnstated)) {
             // An output is unchecked only until it is first named.
             if (variable.isStated || !isOutput) {
@@ -119,10 +145,10 @@ private:
         return std::copy(head.begin(), head.end(), out);
     }
 
-    void writeValue(const Variable& variable, const Cell& cell) {
+    void writeValue(const Variable& variable, Cell cell) {
         char* const out = writeName(variable.valueHead);
         if (cell.kind == Kind::Int) {
-            sink().commit(formatCell(out, cell));
+            sink().commit(formatCell(out, cell.kind, cell.word));
             return;
         }
         sink().commit(out);

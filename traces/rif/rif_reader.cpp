@@ -84,6 +84,14 @@ private:
     void readStepNumber();
     void readValues(std::vector<Variable>& variables, Row row);
     void readValue(Variable& variable, Row row);
+    bool readPlainValue(Variable& variable, Row row);
+    /// Moves over a value that has been stored.
+    void pass(Variable& variable, Column& column, Row row, std::string_view value) {
+        column.setPlace(row, cursor_.source().place(value.data()));
+        variable.offset = cursor_.source().offsetOf(value.data());
+        variable.size = value.size();
+        cursor_.moveTo(value.data() + value.size());
+    }
     void readOutputs(Row row, bool isNumbered);
 
     TextCursor cursor_;
@@ -251,6 +259,7 @@ bool RifReader::readTick(Row row) {
     const std::uint64_t start = cursor_.offset();
     if (first == Word::Step) {
         readStepNumber();
+        cursor_.skipBlanks();
     } else if (step_ || first == Word::List) {
         throw cursor_.error(word_, first == Word::List
                                        ? "declarations must stand before the first step"
@@ -301,47 +310,55 @@ void RifReader::readOutputs(Row row, bool isNumbered) {
 
 void RifReader::readValues(std::vector<Variable>& variables, Row row) {
     for (Variable& variable : variables) {
-        readValue(variable, row);
+        if (!readPlainValue(variable, row)) {
+            readValue(variable, row);
+        }
     }
     if (!variables.empty()) {
         end_ = cursor_.offset();
     }
 }
 
+/// The quick way to a `t`, an `f` or a small integer right behind the last word.
+inline bool RifReader::readPlainValue(Variable& variable, Row row) {
+    const char* const first = cursor_.at() + (*cursor_.at() == ' ' ? 1 : 0);
+    if (first >= cursor_.limit() || variable.column == nullptr) {
+        return false;
+    }
+    const bool isFlag = variable.base == Base::Bool;
+    std::int64_t word = *first == 't' ? 1 : 0;
+    // Which of the two it is, is often as good as random.
+    const bool isLetter = *first == 'f' + ('t' - 'f') * word;
+    const char* const last = isFlag                           ? (isLetter ? first + 1 : nullptr)
+                             : variable.base == Base::Integer ? scanSmallInteger(first, word)
+                                                              : nullptr;
+    if (last == nullptr || !isBlank(*last)) {
+        return false;
+    }
+    variable.column->set(row, isFlag ? Kind::Bool : Kind::Int, static_cast<std::uint64_t>(word));
+    pass(variable, *variable.column, row, {first, last});
+    return true;
+}
+
 void RifReader::readValue(Variable& variable, Row row) {
     Column& column = variable.column != nullptr ? *variable.column : passedOver_;
     row = variable.column != nullptr ? row : 0;
-    const char* first = cursor_.at() + (*cursor_.at() == ' ' ? 1 : 0);
-    const char* last = first + 1;
-    std::int64_t number = 0;
-    const bool isAhead = first < cursor_.limit();
-    if (isAhead && variable.base == Base::Bool && ((*first == 't') | (*first == 'f')) &&
-        isBlank(*last)) {
-        column.setBool(row, *first == 't');
-    } else if (isAhead && variable.base == Base::Integer &&
-               (last = scanSmallInteger(first, number)) != nullptr && isBlank(*last)) {
-        column.setInteger(row, number);
-    } else {
-        if (peek() != Word::Value) {
-            throw cursor_.source().error(
-                tickPlace_, 1, fmt::format("the step has no value for '{}'", variable.name));
-        }
-        if (word_[0] == '"') {
-            std::string_view rest(word_.data(), cursor_.limit());
-            word_ = takeRifWord(rest);
-        }
-        passedOver_.recycle(0, 0, 1);
-        if (!parseRifValue(word_, variable.base, column, row)) {
-            throw cursor_.error(word_, fmt::format("{} is no value for '{}'",
-                                                   quoteForMessage(word_), variable.name));
-        }
-        first = word_.data();
-        last = first + word_.size();
+    if (peek() != Word::Value) {
+        throw cursor_.source().error(tickPlace_, 1,
+                                     fmt::format("the step has no value for '{}'", variable.name));
     }
-    column.setPlace(row, cursor_.source().place(first));
-    variable.offset = cursor_.source().offsetOf(first);
-    variable.size = static_cast<std::size_t>(last - first);
-    cursor_.moveTo(last);
+    if (word_[0] == '"') {
+        std::string_view rest(word_.data(), cursor_.limit());
+        word_ = takeRifWord(rest);
+    }
+    if (variable.column == nullptr) {
+        passedOver_.recycle(0, 0, 1);
+    }
+    if (!parseRifValue(word_, variable.base, column, row)) {
+        throw cursor_.error(
+            word_, fmt::format("{} is no value for '{}'", quoteForMessage(word_), variable.name));
+    }
+    pass(variable, column, row, word_);
 }
 
 std::optional<std::string> RifReader::amendTick(std::string_view text,

@@ -54,42 +54,46 @@ private:
         writeComment(sink(), "# ", comment);
     }
 
-    void writeRow(std::span<const Cell> cells) override {
-        sink().write("#step ");
-        sink().commit(formatWord(sink().reserve(kMaxWordText), Kind::Int, tick() + 1));
-        sink().put('\n');
-        writeValues(groups_[0], cells);
-        sink().write(layout().isStimulus && groups_[1].empty() ? "" : "#outs ");
-        writeValues(groups_[1], cells);
-        if (!groups_[2].empty()) {
-            sink().write("#locs ");
-            writeValues(groups_[2], cells);
+    void writeRow(Cells cells) override {
+        room_ = (cells.size() + 2) * (kMaxWordText + 1);
+        char* out =
+            formatCell(std::copy_n("#step ", 6, sink().reserve(room_)), Kind::Int, tick() + 1);
+        *out++ = '\n';
+        out = writeValues(out, groups_[0], cells);
+        if (!layout().isStimulus || !groups_[1].empty()) {
+            out = writeValues(std::copy_n("#outs ", 6, out), groups_[1], cells);
         }
-        sink().put('\n');
+        if (!groups_[2].empty()) {
+            out = writeValues(std::copy_n("#locs ", 6, out), groups_[2], cells);
+        }
+        // The line break takes the place of the last blank.
+        out -= out[-1] == ' ' ? 1 : 0;
+        *out++ = '\n';
+        sink().commit(out);
     }
 
-    void writeValues(const std::vector<Variable>& variables, std::span<const Cell> cells) {
+    char* writeValues(char* out, std::span<const Variable> variables, Cells cells) {
         for (const Variable& variable : variables) {
-            const Cell& cell = cells[variable.field];
-            char* out = sink().reserve(kMaxWordText + 1);
+            const Cell cell = cells[variable.field];
             if (variable.isPure && cell.kind <= Kind::Bool) {
                 *out++ = "f?tft"[static_cast<std::size_t>(cell.kind) + (cell.word != 0 ? 1 : 0)];
             } else if (cell.kind == Kind::Bool) {
-                *out++ = cell.word != 0 ? 't' : 'f';
+                *out++ = "ft"[cell.word != 0 ? 1 : 0];
             } else if (hasWord(cell.kind)) {
-                out = formatCell(out, cell);
+                out = formatCell(out, cell.kind, cell.word);
             } else if (cell.kind == Kind::Absent) {
                 out = std::copy_n("nil", 3, out);
             } else {
+                sink().commit(out);
                 writeOther(variable, cell);
-                out = sink().reserve(1);
+                out = sink().reserve(room_);
             }
             *out++ = ' ';
-            sink().commit(out);
         }
+        return out;
     }
 
-    void writeOther(const Variable& variable, const Cell& cell) {
+    void writeOther(const Variable& variable, Cell cell) {
         text_.clear();
         if ((cell.kind == Kind::Pure && !variable.isBoolean) ||
             !appendRifValue(text_, cell.value(), variable.isPure)) {
@@ -106,6 +110,8 @@ private:
 
     /// Inputs, outputs and locals.
     std::array<std::vector<Variable>, 3> groups_;
+    /// Enough for a step whose values are words.
+    std::size_t room_ = 0;
     std::string text_;
     bool endsWithEmptyTrace_ = false;
 };

@@ -1,6 +1,7 @@
-// The spool is a run of records. One starts with a 32-bit count of cells, or with kNewTrace and a
-// comment. A cell is a byte with its kind and the size of its word, then the word without its
-// leading zero bytes. Comments and other bytes follow their 32-bit size.
+// The spool is a run of records, in which counts and sizes have 32 bits. One is kNewTrace and a
+// comment behind its size. Any other is a run of ticks: the number of fields and of ticks, the
+// bytes of long values behind their size, and for each field its kinds, the size of a word, and its
+// words.
 #include "traces/table/table_writer.h"
 
 #include <fcntl.h>
@@ -8,11 +9,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 #include <filesystem>
 
 #include "traces/files.h"
+#include "traces/format.h"
 #include "traces/table/text_cursor.h"
 
 namespace retick {
@@ -22,7 +25,12 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr std::size_t kBlockSize = std::size_t{256} << 10;
 constexpr std::uint32_t kNewTrace = UINT32_MAX;
-constexpr std::size_t kMaxCellSize = 1 + sizeof(std::uint64_t);
+/// A run is packed while it still lies in the processor's cache. The odd length keeps its fields
+/// out of each other's cache lines.
+constexpr std::size_t kMaxRunLength = 127;
+constexpr std::size_t kMaxRunCells = std::size_t{1} << 16;
+constexpr std::uint32_t kAbsentOnly = 1U << static_cast<unsigned>(Kind::Absent);
+constexpr std::array<char, kMaxRunLength + sizeof(std::uint64_t)> kNothing{};
 
 char* putCount(char* out, std::size_t count) {
     const auto word = static_cast<std::uint32_t>(count);
@@ -47,20 +55,30 @@ std::string_view takeBytes(const char*& next) {
     return {next - size, size};
 }
 
-Cell takeCell(const char*& next) {
-    static constexpr std::uint64_t kLowBytes[] = {
-        0,    0xff, 0xffff, 0xffffff, 0xffffffff, 0xffffffffff, 0xffffffffffff, 0xffffffffffffff,
-        ~0ULL};
-    const auto tag = static_cast<unsigned char>(*next++);
-    Cell cell{static_cast<Kind>(tag >> 4)};
-    if (hasBytes(cell.kind)) {
-        cell.bytes = takeBytes(next);
-    } else {
-        std::memcpy(&cell.word, next, sizeof cell.word);
-        cell.word &= kLowBytes[tag & 15];
-        next += tag & 15;
+/// Also clears the words that mean nothing. Values are often as good as random, so no branch
+/// depends on one. Tells the bytes that the longest word has.
+std::size_t surveyRun(std::span<const Kind> kinds, std::uint64_t* words, Survey& survey) {
+    std::uint32_t seen = 0;
+    for (const Kind kind : kinds) {
+        seen |= 1U << static_cast<unsigned>(kind);
     }
-    return cell;
+    survey.kinds |= seen;
+    if (seen < 1U << static_cast<unsigned>(Kind::Bool)) {
+        return 0;
+    }
+    std::uint64_t all = 0;
+    std::uint64_t magnitudes = 0;
+    std::uint64_t integers = 0;
+    for (const Kind kind : kinds) {
+        *words &= -std::uint64_t{kind >= Kind::Bool};
+        const std::uint64_t integer = *words & -std::uint64_t{kind == Kind::Int};
+        magnitudes |= integer ^ -(integer >> 63);
+        integers |= integer;
+        all |= *words++;
+    }
+    survey.magnitudes |= magnitudes;
+    survey.hasNegative |= (integers >> 63) != 0;
+    return (static_cast<std::size_t>(std::bit_width(all)) + 7) / 8;
 }
 
 Error spoolError() {
@@ -82,9 +100,9 @@ std::FILE* openNamelessFile() {
 
 TableWriter::TableWriter(ByteSink& sink, const Layout& layout) : sink_(sink), layout_(layout) {}
 
-/// Leaves room for a whole word behind the last cell, which `takeCell` loads.
+/// Leaves room for a whole word behind the last cell, since words are moved whole.
 char* TableWriter::reserve(std::size_t size) {
-    const std::size_t needed = used_ + size + kMaxCellSize;
+    const std::size_t needed = used_ + size + sizeof(std::uint64_t);
     if (needed > block_.size()) {
         block_.resize(std::max(needed, 2 * block_.size()));
     }
@@ -92,47 +110,41 @@ char* TableWriter::reserve(std::size_t size) {
 }
 
 void TableWriter::beginTrace(std::string_view comment) {
-    if (used_ >= kBlockSize) {
-        spill();
-    }
+    packRun();
     char* out = reserve(2 * sizeof(std::uint32_t) + comment.size());
     used_ = putBytes(putCount(out, kNewTrace), comment) - block_.data();
 }
 
-void TableWriter::writeTick(Row row) {
-    if (used_ >= kBlockSize) {
-        spill();
-    }
+void TableWriter::takeFields() {
+    packRun();
     const std::size_t count = layout_.fields.size();
-    if (surveys_.size() < count) {
-        surveys_.resize(count,
-                        {.kinds = hasTicks_ ? 1U << static_cast<unsigned>(Kind::Absent) : 0});
-    }
-    hasTicks_ = true;
-    char* out = putCount(reserve(sizeof(std::uint32_t) + count * kMaxCellSize), count);
-    Survey* survey = surveys_.data();
-    for (const Field& field : layout_.fields) {
-        // Values are often as good as random, so no branch depends on them.
-        const Kind kind = field.column->kind(row);
-        const std::uint64_t word = field.column->word(row) & -std::uint64_t{hasWord(kind)};
-        survey->kinds |= 1U << static_cast<unsigned>(kind);
-        if (hasBytes(kind)) {
-            out = spoolBytes(out, *field.column, row, *survey++);
-            continue;
-        }
-        const std::uint64_t integer = word & -std::uint64_t{kind == Kind::Int};
-        survey->magnitudes |= integer ^ -(integer >> 63);
-        survey->hasNegative |= (integer >> 63) != 0;
-        ++survey;
-        const unsigned size = (static_cast<unsigned>(std::bit_width(word | 1)) + 7) / 8;
-        *out = static_cast<char>(static_cast<unsigned>(kind) << 4 | size);
-        std::memcpy(out + 1, &word, sizeof word);
-        out += 1 + size;
-    }
-    used_ = out - block_.data();
+    surveys_.resize(count, {.kinds = hasTicks_ ? kAbsentOnly : 0});
+    runLength_ = std::clamp<std::size_t>(kMaxRunCells / (count + 1), 1, kMaxRunLength);
+    kinds_.resize(count * runLength_);
+    words_.resize(count * runLength_);
 }
 
-char* TableWriter::spoolBytes(char* out, const Column& column, Row row, Survey& survey) {
+void TableWriter::writeTick(Row row) {
+    if (surveys_.size() < layout_.fields.size()) {
+        takeFields();
+    }
+    hasTicks_ = true;
+    Kind* const kinds = kinds_.data();
+    std::uint64_t* const words = words_.data();
+    const std::size_t stride = runLength_;
+    std::size_t at = rows_;
+    for (const Field& field : layout_.fields) {
+        const Kind kind = kinds[at] = field.column->kind(row);
+        words[at] = hasBytes(kind) ? keepBytes(*field.column, row, surveys_[at / stride])
+                                   : field.column->word(row);
+        at += stride;
+    }
+    if (++rows_ == runLength_ || heap_.size() >= kBlockSize) {
+        packRun();
+    }
+}
+
+std::uint64_t TableWriter::keepBytes(const Column& column, Row row, Survey& survey) {
     const std::string_view bytes = column.bytes(row);
     if (column.kind(row) == Kind::Logic) {
         survey.shortestLogic = std::min(survey.shortestLogic, bytes.size());
@@ -144,10 +156,37 @@ char* TableWriter::spoolBytes(char* out, const Column& column, Row row, Survey& 
         survey.hasNegative |= isNegative;
         survey.wideBits = std::max(survey.wideBits, magnitude.digits(2).size());
     }
+    const std::uint64_t word = std::uint64_t{heap_.size()} << 32 | bytes.size();
+    heap_ += bytes;
+    requireWritableTick(heap_.size() - std::min(heap_.size(), kBlockSize));
+    return word;
+}
+
+void TableWriter::packRun() {
+    if (used_ >= kBlockSize) {
+        spill();
+    }
+    if (rows_ == 0) {
+        return;
+    }
+    char* out = reserve(3 * sizeof(std::uint32_t) + heap_.size() +
+                        surveys_.size() * (1 + rows_ * (1 + sizeof(std::uint64_t))));
+    out = putBytes(putCount(putCount(out, surveys_.size()), rows_), heap_);
+    for (std::size_t field = 0; field < surveys_.size(); ++field) {
+        const std::span kinds(&kinds_[field * runLength_], rows_);
+        const std::span words(&words_[field * runLength_], rows_);
+        const std::size_t wordSize = surveyRun(kinds, words.data(), surveys_[field]);
+        std::memcpy(out, kinds.data(), kinds.size());
+        out += kinds.size();
+        *out++ = static_cast<char>(wordSize);
+        for (const std::uint64_t& word : words.first(wordSize > 0 ? words.size() : 0)) {
+            std::memcpy(out, &word, sizeof word);
+            out += wordSize;
+        }
+    }
     used_ = out - block_.data();
-    out = reserve(bytes.size() + surveys_.size() * kMaxCellSize);
-    *out = static_cast<char>(static_cast<unsigned>(column.kind(row)) << 4);
-    return putBytes(out + 1, bytes);
+    heap_.clear();
+    rows_ = 0;
 }
 
 void TableWriter::spill() {
@@ -162,9 +201,8 @@ void TableWriter::spill() {
 }
 
 void TableWriter::finish() {
-    surveys_.resize(layout_.fields.size(),
-                    {.kinds = hasTicks_ ? 1U << static_cast<unsigned>(Kind::Absent) : 0});
-    cells_.resize(surveys_.size());
+    takeFields();
+    strips_.resize(surveys_.size(), {kNothing.data(), kNothing.data(), 0, 0});
     writeHead(surveys_);
     if (spilled_) {
         spill();
@@ -198,11 +236,17 @@ void TableWriter::replay(const char* next, const char* end) {
             openTrace(takeBytes(next));
             continue;
         }
-        for (Cell& cell : std::span(cells_).first(count)) {
-            cell = takeCell(next);
+        const std::size_t rows = takeCount(next);
+        const char* const heap = takeBytes(next).data();
+        for (Cells::Strip& strip : std::span(strips_).first(count)) {
+            const auto wordSize = static_cast<unsigned char>(next[rows]);
+            strip = {next, next + rows + 1, wordSize,
+                     wordSize == 0 ? 0 : ~std::uint64_t{0} >> (64 - 8 * wordSize)};
+            next = strip.words + rows * wordSize;
         }
-        writeRow(cells_);
-        ++tick_;
+        for (Row row = 0; row < rows; ++row, ++tick_) {
+            writeRow({strips_, heap, row});
+        }
     }
 }
 

@@ -10,17 +10,47 @@
 
 #include "traces/byte_sink.h"
 #include "traces/literal.h"
+#include "traces/words.h"
 #include "traces/writer.h"
 
 namespace retick {
 
-/// One field of one tick. The word is 0 and the bytes are empty unless the kind has them.
+/// One field of one tick. Its word is 0 unless the kind has a word or bytes.
 struct Cell {
     Kind kind = Kind::Absent;
     std::uint64_t word = 0;
-    std::string_view bytes{};
+    const char* heap = nullptr;
 
-    Value value() const { return {kind, word, std::string(bytes)}; }
+    /// For kinds that have bytes.
+    std::string_view bytes() const { return {heap + (word >> 32), word & 0xffffffffU}; }
+    Value value() const { return {kind, word, std::string(hasBytes(kind) ? bytes() : "")}; }
+};
+
+/// The cells of one tick, by field.
+class Cells {
+public:
+    /// One field over a run of ticks. Its words lack the leading bytes that are 0 in all of them.
+    struct Strip {
+        const char* kinds;
+        const char* words;
+        std::size_t wordSize;
+        std::uint64_t mask;
+    };
+
+    Cells(std::span<const Strip> strips, const char* heap, Row row)
+        : strips_(strips), heap_(heap), row_(row) {}
+
+    std::size_t size() const { return strips_.size(); }
+    Cell operator[](std::size_t field) const {
+        const Strip& strip = strips_[field];
+        return {static_cast<Kind>(strip.kinds[row_]),
+                loadWord(strip.words + row_ * strip.wordSize) & strip.mask, heap_};
+    }
+
+private:
+    std::span<const Strip> strips_;
+    const char* heap_;
+    Row row_;
 };
 
 /// The last cell of a field, for formats that write only changes.
@@ -28,11 +58,13 @@ class HeldCell {
 public:
     /// Holds `cell` from now on, and tells whether it differs from the last one.
     bool change(const Cell& cell) {
-        bool differs = (cell.kind != kind_) | (cell.word != word_);
+        bool differs = cell.kind != kind_;
         kind_ = cell.kind;
-        word_ = cell.word;
-        if (hasBytes(cell.kind) && cell.bytes != bytes_) {
-            bytes_ = cell.bytes;
+        if (!hasBytes(cell.kind)) {
+            differs |= cell.word != word_;
+            word_ = cell.word;
+        } else if (cell.bytes() != bytes_) {
+            bytes_ = cell.bytes();
             differs = true;
         }
         return differs;
@@ -85,7 +117,7 @@ protected:
     /// These are called in the order of the file, with one survey and one cell for each field.
     virtual void writeHead(std::span<const Survey> surveys) = 0;
     virtual void openTrace(std::string_view comment) = 0;
-    virtual void writeRow(std::span<const Cell> cells) = 0;
+    virtual void writeRow(Cells cells) = 0;
     virtual void closeTrace() {}
     virtual void writeTail() {}
 
@@ -100,29 +132,47 @@ protected:
 
 private:
     char* reserve(std::size_t size);
-    char* spoolBytes(char* out, const Column& column, Row row, Survey& survey);
+    void takeFields();
+    std::uint64_t keepBytes(const Column& column, Row row, Survey& survey);
+    void packRun();
     void spill();
     void replay(const char* next, const char* end);
 
     ByteSink& sink_;
     const Layout& layout_;
     std::vector<Survey> surveys_;
-    std::vector<Cell> cells_;
+
+    /// The run of ticks that is not packed yet, with `runLength_` cells for each field in turn.
+    std::vector<Kind> kinds_;
+    std::vector<std::uint64_t> words_;
+    std::string heap_;
+    std::size_t runLength_ = 1;
+    std::size_t rows_ = 0;
+
     std::string block_;
     std::size_t used_ = 0;
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> spilled_{nullptr, nullptr};
+    std::vector<Cells::Strip> strips_;
     bool hasTicks_ = false;
     std::size_t tracesOpened_ = 0;
     Tick tick_ = 0;
 };
 
-/// `formatWord`, with the commonest case in line.
-inline char* formatCell(char* out, const Cell& cell) {
-    if (cell.kind == Kind::Int && cell.word < 10) {
-        *out = static_cast<char>('0' + cell.word);
-        return out + 1;
+/// `formatWord`, in line for a number below 10^8, and with no branch on its length.
+inline char* formatCell(char* out, Kind kind, std::uint64_t word) {
+    if (kind != Kind::Int || word >= 100'000'000) {
+        return formatWord(out, kind, word);
     }
-    return formatWord(out, cell.kind, cell.word);
+    // The number is split into halves of four, two and one digit, side by side in one word.
+    const std::uint64_t fours = word / 10'000 | (word % 10'000) << 32;
+    const std::uint64_t hundreds = (fours * 10'486 >> 20) & 0x0000007f0000007f;
+    const std::uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    const std::uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000f;
+    const std::uint64_t digits = tens | (twos - 10 * tens) << 8;
+    const int zeros = std::countr_zero(digits | std::uint64_t{1} << 56) / 8;
+    const std::uint64_t text = (digits | inEachByte('0')) >> 8 * zeros;
+    std::memcpy(out, &text, sizeof text);
+    return out + 8 - zeros;
 }
 
 /// Writes each line of a comment behind `marker`.

@@ -14,7 +14,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 
 #include "traces/table/table_writer.h"
 #include "traces/vcd/vcd.h"
@@ -26,12 +25,14 @@ namespace {
 
 using Form = VcdVariable::Form;
 constexpr std::uint64_t kPeriod = 10;
+/// Room for the line of a time or of a word.
+constexpr std::size_t kMaxChange = 80;
 
 struct Variable {
     Form form = Form::Text;
     std::uint32_t width = 1;
     bool hasRange = false;
-    /// The code and the line break.
+    /// What follows the value: a blank unless that is one digit, the code and the line break.
     std::array<char, 8> ending{};
     std::size_t endingSize = 0;
     HeldCell last{};
@@ -121,14 +122,16 @@ private:
 
     void declare(std::string& out, const std::string& name, Variable& variable) const {
         // Codes leave out `!`, `"`, `#` and `$`.
+        std::string code;
         for (std::size_t number = variables_.size(); number > 0; number = (number - 1) / 90) {
-            variable.ending[variable.endingSize++] = static_cast<char>('%' + (number - 1) % 90);
+            code += static_cast<char>('%' + (number - 1) % 90);
         }
+        const bool isScalar = !variable.hasRange && variable.form < Form::Real;
+        variable.endingSize = ((isScalar ? "" : " ") + code + '\n')
+                                  .copy(variable.ending.data(), variable.ending.size());
         constexpr std::string_view kTypes[] = {"wire", "reg", "logic", "integer", "real", "string"};
         out += fmt::format("$var {} {} {} ", kTypes[static_cast<std::size_t>(variable.form)],
-                           variable.width,
-                           std::string_view(variable.ending.data(), variable.endingSize));
-        variable.ending[variable.endingSize++] = '\n';
+                           variable.width, code);
         std::string word;
         appendVcdWord(word, name);
         // With a colon, the end of a name could pass for a range.
@@ -138,71 +141,69 @@ private:
         out += variable.hasRange ? fmt::format(" [{}:0] $end\n", variable.width - 1) : " $end\n";
     }
 
-    void writeTime(std::uint64_t time, std::string_view changes) {
-        char* out = sink().reserve(kMaxWordText + 8);
-        *out++ = '#';
-        out = std::to_chars(out, out + kMaxWordText, time).ptr;
-        sink().commit(std::copy(changes.begin(), changes.end(), out));
+    static char* formatClock(char* out, std::uint64_t time, bool isHigh) {
+        *out = '#';
+        out = formatCell(out + 1, Kind::Int, time);
+        std::memcpy(out, isHigh ? "\n1!\n" : "\n0!\n", 4);
+        return out + 4;
     }
 
+    void writeLowClock() { sink().commit(formatClock(sink().reserve(kMaxChange), time_, false)); }
+
     void openTrace(std::string_view /*comment*/) override {
-        writeTime(time_, "\n0!\n");
+        writeLowClock();
         sink().write(fmt::format("b{:b} \"\n", style_.firstTrace + trace()));
     }
 
-    void writeRow(std::span<const Cell> cells) override {
-        if (tick() > 0) {
-            writeTime(time_, "\n0!\n");
-        }
+    void writeRow(Cells cells) override {
+        const std::size_t room = (cells.size() + 2) * kMaxChange;
         const bool isFirst = tick() == 0;
-        Variable* variable = variables_.data();
-        for (const Cell& cell : cells) {
-            const bool isWritten = variable->last.change(cell) | isFirst;
-            if (variable->form == Form::Wire) {
-                // Presence is often as good as random, so no branch depends on it.
-                char* const out = sink().reserve(1 + variable->ending.size());
-                *out = "0x1"[static_cast<std::size_t>(cell.kind)];
-                std::memcpy(out + 1, variable->ending.data(), variable->ending.size());
-                sink().commit(out + (isWritten ? 1 + variable->endingSize : 0));
-            } else if (isWritten) {
-                writeChange(*variable, cell);
+        char* out = sink().reserve(room);
+        out = isFirst ? out : formatClock(out, time_, false);
+        std::size_t field = 0;
+        for (Variable& variable : variables_) {
+            const Cell cell = cells[field++];
+            const bool isWritten = variable.last.change(cell) | isFirst;
+            char* end = out;
+            if (variable.form <= Form::Register && !variable.hasRange) {
+                // A bit is often as good as random, so no branch depends on it.
+                const std::size_t digit =
+                    static_cast<std::size_t>(cell.kind) + (cell.word != 0 ? 1 : 0);
+                *end++ = (variable.form == Form::Wire ? "0x1" : "zx-01")[digit];
+            } else if (!isWritten) {
+                continue;
+            } else if ((end = formatShort(out, variable, cell)) == nullptr) {
+                sink().commit(out);
+                writeText(variable, cell.value());
+                end = out = sink().reserve(room);
             }
-            ++variable;
+            std::memcpy(end, variable.ending.data(), variable.ending.size());
+            out +=
+                static_cast<std::size_t>(end - out + variable.endingSize) & -std::size_t{isWritten};
         }
-        writeTime(time_ + kPeriod / 2, "\n1!\n");
+        sink().commit(formatClock(out, time_ + kPeriod / 2, true));
         time_ += kPeriod;
     }
 
-    void writeChange(const Variable& variable, const Cell& cell) {
-        const bool isScalar =
-            !variable.hasRange && variable.form != Form::Real && variable.form != Form::Text;
-        const bool isWord =
-            cell.kind <= Kind::Unsigned &&
-            (variable.width <= 64 || cell.kind != Kind::Int || (cell.word >> 63) == 0);
-        char* out = nullptr;
-        if (variable.form == Form::Real) {
-            out = sink().reserve(kMaxWordText + 16);
-            *out++ = 'r';
-            out = formatWord(out, cell.kind, cell.word);
-        } else if (variable.form != Form::Text && isWord) {
-            out = sink().reserve(96);
-            *out = 'b';
-            out += isScalar ? 0 : 1;
-            if (hasWord(cell.kind)) {
-                out = formatBits(
-                    out, cell.word & ~std::uint64_t{0} >> (64 - std::min(variable.width, 64U)));
-            } else {
-                *out++ = cell.kind == Kind::Any ? 'x' : 'z';
-            }
-        } else {
-            sink().write(variable.form == Form::Text ? "s" : isScalar ? "" : "b");
-            writeText(variable, cell.value());
-            out = sink().reserve(16);
+    /// Null if the value is not that of one word.
+    static char* formatShort(char* out, const Variable& variable, Cell cell) {
+        const bool isNegative = cell.kind == Kind::Int && (cell.word >> 63) != 0;
+        if (variable.form == Form::Text || hasBytes(cell.kind) ||
+            (isNegative && variable.width > 64)) {
+            return nullptr;
         }
-        *out = ' ';
-        out += isScalar ? 0 : 1;
-        std::memcpy(out, variable.ending.data(), variable.ending.size());
-        sink().commit(out + variable.endingSize);
+        if (variable.form == Form::Real) {
+            *out = 'r';
+            return formatWord(out + 1, cell.kind, cell.word);
+        }
+        *out = 'b';
+        out += variable.hasRange ? 1 : 0;
+        if (!hasWord(cell.kind)) {
+            *out = cell.kind == Kind::Any ? 'x' : 'z';
+            return out + 1;
+        }
+        return formatBits(out,
+                          cell.word & ~std::uint64_t{0} >> (64 - std::min(variable.width, 64U)));
     }
 
     void writeText(const Variable& variable, const Value& value) {
@@ -219,11 +220,12 @@ private:
             text_ = Value::fromBits(words, variable.width, false).digits(2);
         }
         requireWritableTick(text_.size());
+        sink().write(variable.form == Form::Text ? "s" : variable.hasRange ? "b" : "");
         sink().write(text_);
     }
 
     void closeTrace() override { time_ += tick() == 0 ? kPeriod : 0; }
-    void writeTail() override { writeTime(time_, "\n0!\n"); }
+    void writeTail() override { writeLowClock(); }
 
     VcdStyle style_;
     std::vector<Variable> variables_;

@@ -220,7 +220,10 @@ Variable Parser::readVariable(Node node) const {
     variable.isSettable = variable.causality == Causality::Input ||
                           (variability != "constant" && textOf(node, "initial") != "calculated" &&
                            !variable.start.empty());
-    if (variable.causality == Causality::Input || variable.isTunable) {
+    if (variable.scalar == Scalar::Binary) {
+        variable.range = Range{Value::string(""), Value::string("00ff")};
+    } else if (traitsOf(variable.scalar).base != Base::String &&
+               (variable.causality == Causality::Input || variable.isTunable)) {
         readRange(typed, variable);
     }
     return variable;

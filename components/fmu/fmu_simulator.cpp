@@ -62,6 +62,21 @@ double stepOf(const Settings& setting, const Description& description, const Arc
     return *description.step;
 }
 
+std::string setupIn(const std::filesystem::path& folder, const std::string& binary, Plan plan) {
+    plan.library = folder / binary;
+    plan.resources = folder / (plan.version == 2 ? "resources" : "resources/");
+    return plan.encode();
+}
+
+/// A run unpacks anew, since an FMU may write to its folder. Only gdb needs a copy that lasts.
+Build lastingCopy(const LinkContext& context) {
+    const std::filesystem::path file = std::filesystem::absolute(context.model);
+    return cachedBuild({{"fmu", file}}, context, [&](Builder& builder) {
+        builder.dependOn(file);
+        Archive(file).unpack(builder.folder() / "fmu", *context.abort);
+    });
+}
+
 std::shared_ptr<Model> load(const Settings& link, const LinkContext& context) {
     const Archive archive(context.model);
     const Description description = Description::parse(archive.read("modelDescription.xml"));
@@ -73,15 +88,14 @@ std::shared_ptr<Model> load(const Settings& link, const LinkContext& context) {
     const auto unpacked = std::make_shared<UnpackedModel>();
     const std::filesystem::path& folder = unpacked->folder.path();
     archive.unpack(folder, *context.abort);
-    plan.library = folder / binary;
-    plan.resources = folder / (plan.version == 2 ? "resources" : "resources/");
     NativeProgram program{
         .command = builtInWorker(handleCall),
         .inputs = std::move(interface.inputs),
         .outputs = std::move(interface.outputs),
         .timing = {.step = plan.step, .samplesAfter = plan.samplesAfter},
-        .setup = plan.encode(),
+        .setup = setupIn(folder, binary, plan),
         .subject = "the FMU",
+        .setupForGdb = [=] { return setupIn(lastingCopy(context).folder() / "fmu", binary, plan); },
         .gdbCommands = {fmt::format("tbreak fmi{}DoStep", plan.version), "continue"}};
     program.command.folder = context.folder;
     return {unpacked, &unpacked->model.emplace(std::move(program), context)};

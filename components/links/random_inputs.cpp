@@ -84,6 +84,10 @@ Value randomValue(const Port& port, Random& random) {
         case Base::String:
             break;
     }
+    // A string that must have a certain form, such as hexadecimal, has two samples for its range.
+    if (port.range) {
+        return random() % 2 == 0 ? port.range->low : port.range->high;
+    }
     std::string text(random() % 4, ' ');
     std::generate(text.begin(), text.end(), [&] { return static_cast<char>('a' + random() % 26); });
     return Value::string(std::move(text));

@@ -13,6 +13,7 @@ public:
     Journal(std::string setup, std::size_t recordSize)
         : setup_(std::move(setup)), recordSize_(recordSize) {}
 
+    void replaceSetup(std::string setup) { setup_ = std::move(setup); }
     /// Keeps the request that is about to be made.
     void add(Worker& worker, std::size_t count);
     /// For a call that returned after fewer ticks.

@@ -119,6 +119,9 @@ public:
         if (!journal_ || tick >= journal_->ticks()) {
             throw Error(fmt::format("tick {} has not been run", tick));
         }
+        if (model_.program_.setupForGdb) {
+            journal_->replaceSetup(model_.program_.setupForGdb());
+        }
         return gdbCommandFor(model_.program_, journal_->through(tick), model_.context_);
     }
 

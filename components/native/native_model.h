@@ -31,6 +31,8 @@ struct NativeProgram {
     std::string subject = "the model";
     /// Builds it without optimisation, for gdb. If this is empty, gdb gets `command`.
     std::function<Build()> buildForGdb{};
+    /// Takes the place of `setup` under gdb, if that names files which end with this run.
+    std::function<std::string()> setupForGdb{};
     /// What takes gdb from the start of the handler into the user's code.
     std::vector<std::string> gdbCommands{};
 };

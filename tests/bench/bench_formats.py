@@ -14,7 +14,8 @@ TOOL = RETICK.parent / "tests" / "retick_format_speed"
 
 
 def readers_and_writers() -> None:
-    for verb, arguments in ("write", [str(TICKS)]), ("read", []):
+    for verb in "write", "read":
+        arguments = [str(TICKS)] if verb == "write" else []
         commands: list[harness.Command] = [[TOOL, verb, file, *arguments] for file in FILES]
         timings = harness.side_by_side(*commands, rounds=5)
         megabytes = [pathlib.Path(file).stat().st_size / 1e6 for file in FILES]

@@ -17,7 +17,7 @@ const std::string& probeBinary() {
     static const std::string binary = [] {
         const Sandbox box;
         box.copy("tests/components/fmu/probe.c", "probe.c");
-        REQUIRE(box.run("cc -shared -fPIC probe.c -o probe.so").status == 0);
+        REQUIRE(box.run("cc -g -shared -fPIC probe.c -o probe.so").status == 0);
         return box.read("probe.so");
     }();
     return binary;
@@ -139,6 +139,18 @@ TEST_CASE("An FMU is freed when its trace diverges", "[fmu]") {
     CHECK(box.read("calls").ends_with("terminate free "));
 }
 
+TEST_CASE("The debugger's gdb command stops in an FMU's step, after retick has ended", "[fmu]") {
+    if (!available("gdb")) {
+        return;
+    }
+    const Sandbox box;
+    writeZip(box, "m.fmu", probe(3, integrator(3)));
+    box.write("m.csv", "flow,level\n2,0\n4,1\n8,0\n");
+    checkRun(box.run("command=$(echo 'why level' | retick debug m.fmu | grep '^ *gdb ')\n"
+                     "echo 'print time' | DEBUGINFOD_URLS= eval \"$command\""),
+             0, {"fmi3DoStep", "$1 = 0.5"});
+}
+
 TEST_CASE("Each type of FMI 3 passes through an FMU exactly", "[fmu]") {
     const std::vector<std::array<std::string, 4>> types = {
         {"Float32", "0.5", "0.1", "0.10000001"},
@@ -179,6 +191,7 @@ TEST_CASE("Each type of FMI 3 passes through an FMU exactly", "[fmu]") {
     for (const auto& type : types) {
         checkRun(run, 1, {'"' + type[0] + "_\""});
     }
+    checkRun(box.run("retick record m.fmu --random 20 --seed 1 && retick check m.eso"), 0);
     box.write("m.csv", "Binary,Binary_\nabc,abc\n");
     checkRun(box.run("retick check m.fmu"), 2, {"pairs of hexadecimal digits"});
     box.write("m.csv", "Int8,Int8_\n128,128\n");

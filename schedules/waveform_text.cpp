@@ -42,7 +42,9 @@ std::vector<std::string> cellsOf(const std::vector<Value>& values) {
     return cells;
 }
 
-std::vector<Line> linesOf(const Waveform& waveform, Tick cursor) {
+/// A signal has two lines if it differs in the columns [first, end).
+std::vector<Line> linesOf(const Waveform& waveform, Tick cursor, std::size_t first,
+                          std::size_t end) {
     std::vector<Line> lines{{"tick"}};
     for (Tick tick = waveform.first; tick < waveform.first + waveform.ticks; ++tick) {
         lines[0].cells.push_back(fmt::format("{}{}", tick == cursor ? ">" : "", tick));
@@ -54,7 +56,7 @@ std::vector<Line> linesOf(const Waveform& waveform, Tick cursor) {
             }
             const std::string name = shortened(printable(wave.name), kWidestName);
             if (wave.expected.empty() ||
-                std::count(wave.differs.begin(), wave.differs.end(), true) == 0) {
+                std::count(wave.differs.begin() + first, wave.differs.begin() + end, true) == 0) {
                 lines.push_back({name, cellsOf(wave.values), wave.differs});
             } else {
                 lines.push_back({name, cellsOf(wave.expected), {}, "expected"});
@@ -71,7 +73,7 @@ std::string waveformText(const Waveform& waveform, Tick cursor, const Palette& p
     if (waveform.ticks == 0 || waveform.waves.empty()) {
         return {};
     }
-    const std::vector<Line> lines = linesOf(waveform, cursor);
+    const std::vector<Line> lines = linesOf(waveform, cursor, 0, waveform.ticks);
     std::size_t nameWidth = 6;
     std::vector<std::size_t> widths(waveform.ticks, 5);
     for (const Line& line : lines) {
@@ -96,7 +98,8 @@ std::string waveformText(const Waveform& waveform, Tick cursor, const Palette& p
     }
 
     std::string text;
-    for (const Line& line : lines) {
+    // A difference that is off the page needs no second line.
+    for (const Line& line : linesOf(waveform, cursor, first, end)) {
         text += fmt::format("    {:<{}}", line.name, nameWidth);
         for (std::size_t column = first; column < end; ++column) {
             const std::string cell = fmt::format("{:>{}}", line.cells[column], widths[column]);

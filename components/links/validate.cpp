@@ -151,6 +151,13 @@ void Validate::count(const Check& check, Tick first, Tick end) {
 bool Validate::isWithinReach(const Check& check, Tick tick) const {
     const Column& actual = observed(check);
     const auto anyMatch = [&](std::size_t earlier, std::size_t later, bool movesObserved) {
+        // Before the trace and behind it there is silence, so a pulse in its first tick may move
+        // too.
+        const Column& fixed = movesObserved ? *check.signal->expected : actual;
+        if (fixed.kind(frame_->rowOf(tick)) == Kind::Absent && !actual.type().isVariable &&
+            (tick < earlier || tick + later >= end_)) {
+            return true;
+        }
         for (Tick other = before(tick, earlier); other <= tick + later && other < end_; ++other) {
             if (other != tick &&
                 matches(check.signal->expected->value(frame_->rowOf(movesObserved ? tick : other)),

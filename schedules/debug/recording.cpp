@@ -69,6 +69,9 @@ std::string DebugSession::defaultSaveFile() const {
         throw Error("this trace is spread over several files, so it is not clear where to save",
                     "name a file: save FILE");
     }
+    if (traceExtension(file) == ".esi") {
+        return recordingFile(model_.entry(), {}, file);
+    }
     return !file.empty() && !formatOf(file).isForeign ? file
                                                       : recordingFile(model_.entry(), options_, {});
 }

@@ -8,6 +8,7 @@
 #include "components/explainer.h"
 #include "components/native/gdb_target.h"
 #include "core/waveform.h"
+#include "traces/trace_file.h"
 
 namespace retick {
 namespace {
@@ -28,17 +29,22 @@ std::size_t bytesOf(const Snapshot& snapshot) {
     return bytes;
 }
 
+bool validates(const LoadedModel& model, const std::string& traceFile) {
+    return model.schedule().validates && traceExtension(traceFile) != ".esi";
+}
+
 std::shared_ptr<Replay> replayOf(const LoadedModel& model, const std::string& traceFile) {
     if (traceFile.empty()) {
         return nullptr;
     }
-    return model.replay(traceFile, model.schedule().validates ? Replay::Reads::Everything
-                                                              : Replay::Reads::InputsOnly);
+    return model.replay(traceFile, validates(model, traceFile) ? Replay::Reads::Everything
+                                                               : Replay::Reads::InputsOnly);
 }
 
-std::shared_ptr<Probe> probeOf(const LoadedModel& model, const Tape& tape) {
-    const auto validation = model.validation();
-    return std::make_shared<Probe>(tape, validation.empty() ? nullptr : validation[0],
+std::shared_ptr<Probe> probeOf(const LoadedModel& model, const std::string& traceFile,
+                               const Tape& tape) {
+    return std::make_shared<Probe>(tape,
+                                   validates(model, traceFile) ? model.validation().at(0) : nullptr,
                                    model.schedule().rules);
 }
 
@@ -48,7 +54,7 @@ Timeline::Timeline(LoadedModel& model, std::size_t implementation, const std::st
     : abort_(*model.context().abort),
       replay_(replayOf(model, traceFile)),
       tape_(std::make_shared<Tape>(replay_)),
-      probe_(probeOf(model, *tape_)),
+      probe_(probeOf(model, traceFile, *tape_)),
       scheduler_(
           model.chain({.source = tape_, .sinks = {probe_}, .implementation = implementation}),
           {.ticksBefore = kTicksShown, .ticksAfter = 0, .abort = &abort_}),
@@ -273,6 +279,13 @@ Waveform Timeline::waveform(std::size_t limit) {
         return std::ranges::count(wave.differs, true) > 0;
     });
     waveform.waves.resize(std::min(limit, waveform.waves.size()));
+    // Rows keep their order from one move to the next.
+    std::map<std::string_view, std::size_t> order;
+    for (const Signal& signal : frame().signals()) {
+        order.emplace(signal.name, order.size());
+    }
+    std::ranges::stable_sort(waveform.waves, {},
+                             [&](const Wave& wave) { return order.at(wave.name); });
     return waveform;
 }
 

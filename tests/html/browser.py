@@ -11,6 +11,7 @@ from typing import Any
 FLAGS = [
     "--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking",
     "--disable-component-update", "--disable-sync", "--disable-quic", "--remote-debugging-pipe",
+    "--hide-scrollbars",
 ]
 
 

@@ -60,7 +60,7 @@ class ReportTest(unittest.TestCase):
         self.report("retick check")
         self.assertIn("1 failed, 1 passed", self.browser.texts("#summary")[0])
         self.assertIn("expected GLOW(3), observed GLOW(2)", self.browser.texts(".message")[0])
-        self.assertEqual(self.browser.texts(".reading.bad span"), ["✕ 2", "expected 3"])
+        self.assertEqual(self.browser.texts(".reading.bad span"), ["✕ 2,", "expected 3"])
         self.assertEqual(self.browser.texts(".source li"),
                          (self.folder / "lamp.s").read_text().splitlines())
         self.browser.click(".command button")
@@ -139,7 +139,7 @@ class ReportTest(unittest.TestCase):
         self.add_wrong_lamp()
         self.report("for i in 0 1; do retick check --shard $i/2 --json $i.json; done;"
                     "retick merge 0.json 1.json")
-        self.assertEqual(self.browser.texts(".reading.bad span"), ["✕ 2", "expected 3"])
+        self.assertEqual(self.browser.texts(".reading.bad span"), ["✕ 2,", "expected 3"])
 
     def test_a_run_that_checked_nothing_is_not_green(self) -> None:
         self.report("retick check", status=2)

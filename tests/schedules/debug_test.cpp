@@ -185,6 +185,52 @@ TEST_CASE("the debugger opens at the first divergence", "[debug]") {
     CHECK_THAT(missing.err, contains("there is no trace 2: lamp.eso has 2 traces"));
 }
 
+TEST_CASE("why names the lines behind a present and an absent signal", "[debug]") {
+    const Run run = WrongLamp().debug("why\ngoto 1\nwhy GLOW\n");
+    CHECK(run.status == 0);
+    const std::size_t middle = run.out.find("goto 1");
+    CHECK_THAT(run.out.substr(0, middle),
+               contains("lamp.s:15: GLOW(2) is present") && contains("lamp.s:14: "));
+    CHECK_THAT(run.out.substr(middle), contains("GLOW is absent") && contains("lamp.s:8: "));
+}
+
+TEST_CASE("why hands native code to gdb, at the tick that diverges", "[debug]") {
+    if (!available("gdb")) {
+        return;
+    }
+    const Sandbox box;
+    box.write("m.c", "int n, sum;\nvoid step(void) { sum += n; }\n");
+    box.write(
+        "m.eso",
+        "n(5)\n% Output: sum(5)\n;\nn(6)\n% Output: sum(11)\n;\nn(7)\n% Output: sum(0)\n;\n;\n");
+    box.write("retick.json", R"json({"models": "*.c", "chain": [{"use": "replay"},
+        {"use": "c", "step": "step()", "inputs": ["n"], "outputs": ["sum"]}, {"use": "validate"}]})json");
+    const Run run = box.run(
+        "echo 'why sum' | retick debug m.c | grep '^  gdb' > gdb.sh; echo 'print sum' | sh gdb.sh");
+    CHECK_THAT(run.out, contains("$1 = 11"));
+}
+
+TEST_CASE("the debugger judges by the schedule's rules, as check does", "[debug]") {
+    const Sandbox box;
+    box.write("m.txt", "");
+    box.write("retick.json", R"({"models": "*.txt", "chain": [{"use": "replay"},
+        {"use": "exec", "command": ["cat"]}, {"use": "validate", "tolerance": {"A": {"lag": 1}}}]})");
+    box.write("m.eso",
+              "% Output: A\n;\nA\n% Output:\n;\n;\n% Output: A\n;\n;\n;\n% Output: A\n;\n");
+    CHECK_THAT(box.run("retick check").out, contains("tick 3"));
+    const Run run = box.run("retick debug m.txt", "continue\n");
+    CHECK(ticksShown(run.out) == std::vector<std::string>{"tick 3: no input -> no output",
+                                                          "tick 6: no input -> no output"});
+    CHECK_THAT(run.out, contains("tick 3 diverges") && contains("tick 6 diverges"));
+}
+
+TEST_CASE("a stimulus expects nothing, and is saved as a trace beside it", "[debug]") {
+    const WrongLamp box;
+    box.write("lamp.esi", "ON; ;");
+    const Run run = box.run("retick debug lamp.s --trace-file lamp.esi", "continue\nsave\n");
+    CHECK_THAT(run.out, contains("saved 2 ticks as trace 2 of lamp.eso") && !contains("diverges:"));
+}
+
 TEST_CASE("a mistyped command gets a message and changes nothing", "[debug]") {
     const auto [line, message] = GENERATE(table<std::string, std::string>({
         {"stpe", "did you mean 'step'?"},

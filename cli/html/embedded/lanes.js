@@ -12,7 +12,7 @@
  * @property {number[]} differs
  */
 
-const LANE_HEIGHTS = {pulses: 44, curve: 84, boxes: 52};
+const LANE_HEIGHTS = {pulses: 44, curve: 96, boxes: 52};
 const LANE_MARGIN = 10;
 const CHARACTER_WIDTH = 7;
 /** @type {Map<string, number>} */
@@ -101,19 +101,22 @@ class Lane {
 
     /**
      * Each whole number above its step, and what no curve can show, where there is room.
+     * @param {string[]} values
      * @param {number} step
      */
-    labels(step) {
-        const {values} = this.wave;
+    labels(values, step) {
+        const isObserved = values === this.wave.values;
         return runsOf(values).flatMap(([first, end]) => {
             const value = values[first];
             const y = this.heightOf(value);
             const fits = value.length * CHARACTER_WIDTH + 4 <= (end - first) * step;
-            if (value === '' || !fits || (this.isReal && Number.isFinite(y))) {
+            const isNew = isObserved || this.wave.differs.some((at) => at >= first && at < end);
+            if (value === '' || !fits || !isNew || (this.isReal && Number.isFinite(y))) {
                 return [];
             }
             const x = (first + end) / 2 * step;
-            return [svg('text', {x, y: Number.isFinite(y) ? y - 5 : this.height / 2}, value)];
+            const baseline = Number.isFinite(y) ? y - 5 : this.height / 2 + (isObserved ? 12 : -4);
+            return [svg('text', {class: isObserved ? '' : 'wanted', x, y: baseline}, value)];
         });
     }
 
@@ -145,16 +148,25 @@ class Lane {
         const side = input ? 'input' : 'observed';
         const marks = differs.map((index) =>
             svg('rect', {class: 'differs', x: index * step, width: step, height: this.height}));
-        const expected = this.expected;
+        // Where all ticks match, a second line would only be noise.
+        const expected = differs.length > 0 ? this.expected : null;
         if (this.kind !== 'boxes') {
-            return [...marks, ...(expected ? [this.line(expected, step, 'expected')] : []),
-                this.line(values, step, side), ...(this.kind === 'curve' ? this.labels(step) : [])];
+            const sides = expected ? [expected, values] : [values];
+            return [...marks,
+                ...sides.map((each) => this.line(each, step, each === values ? side : 'expected')),
+                ...sides.flatMap((each) => this.kind === 'curve' ? this.labels(each, step) : [])];
         }
-        if (expected === null || differs.length === 0) {
+        if (expected === null) {
             return [...marks, ...this.boxes(values, step, side, 17)];
         }
         return [...marks, ...this.boxes(expected, step, 'expected', 5),
             ...this.boxes(values, step, side, 28)];
+    }
+
+    /** The ends of a curve's scale. */
+    range() {
+        const ends = [this.low, this.high].map((end) => Number(end.toPrecision(4)));
+        return this.kind === 'curve' && this.low < this.high ? ends.join(' to ') : '';
     }
 
     /**
@@ -169,6 +181,6 @@ class Lane {
             return [observed];
         }
         return this.expected === null ? [`✕ ${observed}`]
-            : [`✕ ${observed}`, `expected ${spoken(this.expected[index])}`];
+            : [`✕ ${observed},`, `expected ${spoken(this.expected[index])}`];
     }
 }

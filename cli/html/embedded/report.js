@@ -169,9 +169,9 @@ class CaseList {
 function main() {
     // All waveforms share this pattern, which marks a difference without colour.
     document.body.append(svg('svg', {class: 'patterns'}, svg('pattern', {
-        id: 'hatch', width: 6, height: 6, patternUnits: 'userSpaceOnUse',
+        id: 'hatch', width: 8, height: 8, patternUnits: 'userSpaceOnUse',
         patternTransform: 'rotate(45)',
-    }, svg('rect', {width: 2, height: 6}))));
+    }, svg('rect', {width: 1.5, height: 8}))));
     /** @type {HTMLElement} */ (document.querySelector('main')).hidden = false;
     new CaseList(JSON.parse(String(byId('data').textContent))).filter();
     const first = document.querySelector('details.case');

@@ -67,7 +67,7 @@ class WaveformView {
             const {name, input} = lane.wave;
             return html('div', {class: 'name', style: `height: ${lane.height}px`},
                 html('div', {title: name}, html('small', {}, input ? 'in' : 'out'), name),
-                this.readings[index]);
+                this.readings[index], html('div', {class: 'range'}, lane.range()));
         }));
     }
 
@@ -110,7 +110,7 @@ class WaveformView {
 
     /** Draws it, once it is in the page and has a width. */
     start() {
-        this.step = 26;
+        this.step = this.plot.clientWidth / this.ticks < 16 ? 26 : 0;
         this.zoomBy(1);
         new ResizeObserver(() => this.plot.clientWidth > 0 && this.zoomBy(1)).observe(this.element);
     }

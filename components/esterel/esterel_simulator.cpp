@@ -65,7 +65,7 @@ std::shared_ptr<Model> load(const Settings& link, const LinkContext& context) {
     lowered.program.unwrittenIsZero = unwrittenIsZero;
     const HostFiles files{headerOf(link, context), std::move(listed.hostCode),
                           context.expand(link["flags"].texts())};
-    reaction::HostFactory host = buildHost(lowered, files, context);
+    reaction::EngineStarter host = buildHost(lowered, files, context);
     return reaction::makeModel(std::move(lowered.program), std::move(host));
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "components/esterel/lowering.h"
-#include "components/reaction/host.h"
+#include "components/reaction/model.h"
 #include "components/simulator.h"
 
 namespace retick::esterel {
@@ -20,7 +20,7 @@ struct HostFiles {
 
 /// Builds only if the program calls C. Each constant that the C compiler knows is put into the
 /// program, so one that needs nothing else runs without a worker, and the result is then empty.
-reaction::HostFactory buildHost(Lowered& lowered, const HostFiles& files,
-                                const LinkContext& context);
+reaction::EngineStarter buildHost(Lowered& lowered, const HostFiles& files,
+                                  const LinkContext& context);
 
 }  // namespace retick::esterel

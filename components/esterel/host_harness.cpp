@@ -15,6 +15,9 @@ namespace {
 using reaction::DataType;
 using Form = HostRoutine::Form;
 
+const std::string_view kInterface =
+#include "components/esterel/embedded/retick_host.h.inc"
+    ;
 const std::string_view kPrelude =
 #include "components/esterel/embedded/host_prelude.c.inc"
     ;
@@ -221,7 +224,8 @@ std::string hostHarness(const std::vector<HostRoutine>& routines,
                                  declaration(routine, hasSources), name, body(routine));
         cases += fmt::format("    case {}: {}(); break;\n", index, name);
     }
-    std::string code = fmt::format("{}\n{}\n", kPrelude, header.empty() ? "" : includeLine(header));
+    std::string code =
+        fmt::format("{}{}\n{}\n", kInterface, kPrelude, header.empty() ? "" : includeLine(header));
     for (const std::string& type : copiedTypes) {
         code += typeSupport(type);
     }

@@ -91,6 +91,36 @@ void dependOnLibraries(Builder& builder, const fs::path& rule) {
     }
 }
 
+void runLinker(const Compiler& compiler, Builder& builder, const std::vector<fs::path>& objects,
+               bool asCpp, const std::vector<std::string>& options) {
+    const fs::path rule = builder.scratch() / "rule";
+    std::vector<std::string> words =
+        installed(asCpp ? compiler.cpp : compiler.c, asCpp, builder.context());
+    words.insert(words.end(), objects.begin(), objects.end());
+    append(words, options);
+    append(words, compiler.flags);
+    append(words, {"-lm", "-Xlinker", "--dependency-file=" + rule.native()});
+    builder.run(words, "the linker");
+    dependOnLibraries(builder, rule);
+}
+
+using LinkObjects = std::function<void(Builder&, const std::vector<fs::path>&, bool asCpp)>;
+
+Build buildHarness(const std::string& harness, const std::vector<fs::path>& sources,
+                   const Compiler& compiler, const LinkContext& context, const LinkObjects& link) {
+    BuildKey key{compiler.key(context)};
+    key.words.push_back(harness);
+    key.words.insert(key.words.end(), sources.begin(), sources.end());
+    return cachedBuild(key, context, [&](Builder& builder) {
+        std::vector<fs::path> objects = {
+            compiler.compile(builder, builder.write("harness.c", harness))};
+        for (const fs::path& source : sources) {
+            objects.push_back(compiler.compile(builder, source));
+        }
+        link(builder, objects, std::any_of(sources.begin(), sources.end(), isCpp));
+    });
+}
+
 /// A build of one object, which no model's folder has a part in.
 Build cachedObject(const Compiler& compiler, const std::string& name, const LinkContext& context,
                    const std::function<fs::path(Builder&)>& source) {
@@ -238,15 +268,9 @@ Build Compiler::sharedObject(const fs::path& source, const LinkContext& context)
 void Compiler::link(Builder& builder, const std::vector<fs::path>& objects, bool asCpp) const {
     const Build runtime = workerRuntime(*this, builder.context());
     const fs::path own = builder.scratch() / "retick_worker.o";
-    const fs::path rule = builder.scratch() / "rule";
     fs::copy_file(runtime.folder() / "object.o", own);
-    std::vector<std::string> words = installed(asCpp ? cpp : c, asCpp, builder.context());
-    words.insert(words.end(), objects.begin(), objects.end());
-    append(words, {own, "-o", builder.folder() / kProgramName});
-    append(words, flags);
-    append(words, {"-lm", "-Wl,--wrap=main", "-Xlinker", "--dependency-file=" + rule.native()});
-    builder.run(words, "the linker");
-    dependOnLibraries(builder, rule);
+    runLinker(*this, builder, objects, asCpp,
+              {own, "-o", builder.folder() / kProgramName, "-Wl,--wrap=main"});
 }
 
 Command workerCommand(const Build& build, const LinkContext& context) {
@@ -256,17 +280,19 @@ Command workerCommand(const Build& build, const LinkContext& context) {
 
 Build buildWorker(const std::string& harness, const std::vector<fs::path>& sources,
                   const Compiler& compiler, const LinkContext& context) {
-    BuildKey key{compiler.key(context)};
-    key.words.push_back(harness);
-    key.words.insert(key.words.end(), sources.begin(), sources.end());
-    return cachedBuild(key, context, [&](Builder& builder) {
-        std::vector<fs::path> objects = {
-            compiler.compile(builder, builder.write("harness.c", harness))};
-        for (const fs::path& source : sources) {
-            objects.push_back(compiler.compile(builder, source));
-        }
-        compiler.link(builder, objects, std::any_of(sources.begin(), sources.end(), isCpp));
-    });
+    return buildHarness(harness, sources, compiler, context,
+                        std::bind_front(&Compiler::link, &compiler));
+}
+
+Build buildLibrary(const std::string& harness, const std::vector<fs::path>& sources,
+                   Compiler compiler, const LinkContext& context) {
+    compiler.flags.insert(compiler.flags.begin(), {"-fPIC", "-fno-semantic-interposition"});
+    const auto link = [&](Builder& builder, const std::vector<fs::path>& objects, bool asCpp) {
+        // Its own `read` or `index` must win over the C library's, and nothing may be missing.
+        runLinker(compiler, builder, objects, asCpp,
+                  {"-shared", "-o", builder.folder() / kLibraryName, "-Wl,-Bsymbolic,-z,defs"});
+    };
+    return buildHarness(harness, sources, compiler, context, link);
 }
 
 }  // namespace retick

@@ -63,4 +63,9 @@ Command workerCommand(const Build& build, const LinkContext& context);
 Build buildWorker(const std::string& harness, const std::vector<std::filesystem::path>& sources,
                   const Compiler& compiler, const LinkContext& context);
 
+inline constexpr std::string_view kLibraryName = "library.so";
+/// The same for a shared library that a builtInWorker loads. The build holds `kLibraryName`.
+Build buildLibrary(const std::string& harness, const std::vector<std::filesystem::path>& sources,
+                   Compiler compiler, const LinkContext& context);
+
 }  // namespace retick

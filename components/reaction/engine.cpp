@@ -23,9 +23,6 @@ Engine::Engine(std::shared_ptr<const Plan> plan, std::unique_ptr<Host> host,
 void Engine::reset() {
     store_.reset();
     goTo({});
-    if (store_.host() != nullptr) {
-        store_.host()->reset();
-    }
 }
 
 void Engine::advance(Rows& rows) {
@@ -148,12 +145,6 @@ ControlState Engine::controlState() const {
     return state;
 }
 
-void Engine::stop() noexcept {
-    if (store_.host() != nullptr) {
-        store_.host()->stop();
-    }
-}
-
 std::optional<std::string> Engine::save() const {
     // Host code may have a state of its own.
     if (store_.host() != nullptr) {
@@ -164,10 +155,6 @@ std::optional<std::string> Engine::save() const {
 
 void Engine::restore(std::string_view state) {
     goTo(readSnapshot(*plan_, *control_, state, store_));
-}
-
-std::string Engine::log() {
-    return store_.host() != nullptr ? store_.host()->log() : std::string();
 }
 
 std::span<const std::uint64_t> Engine::counts() {

@@ -22,10 +22,8 @@ public:
     void connect(Wiring& wiring) override { ports_.connect(wiring); }
     void reset() override;
     void advance(Rows& rows) override;
-    void stop() noexcept override;
     std::optional<std::string> save() const override;
     void restore(std::string_view state) override;
-    std::string log() override;
 
     std::span<const std::uint64_t> counts() override;
 
@@ -33,6 +31,9 @@ public:
     std::vector<std::string> names() const override;
     std::vector<NamedValue> locals() const override;
     std::vector<Diagnostic> why(std::string_view name) const override;
+
+    /// For a host, which can read there the outputs of the batch's earlier rows.
+    Ports& ports() { return ports_; }
 
 private:
     void runBatch(Rows& rows, Row end);

@@ -23,7 +23,7 @@ Id findInstantaneousLoop(const Plan& plan) {
 
 class PlannedModel final : public ProgramModel {
 public:
-    PlannedModel(std::shared_ptr<const Plan> plan, HostFactory host)
+    PlannedModel(std::shared_ptr<const Plan> plan, EngineStarter host)
         : plan_(std::move(plan)), host_(std::move(host)) {}
 
     const Program& program() const override { return plan_->program; }
@@ -31,7 +31,8 @@ public:
     std::unique_ptr<Component> start() const override { return startProbe({}); }
 
     std::unique_ptr<Probe> startProbe(std::vector<Watch> watches) const override {
-        return std::make_unique<Engine>(plan_, host_ ? host_() : nullptr, watches);
+        return host_ ? host_(plan_, std::move(watches))
+                     : std::make_unique<Engine>(plan_, nullptr, watches);
     }
 
     std::shared_ptr<ProgramModel> with(Program changed) const override {
@@ -47,12 +48,12 @@ public:
 
 private:
     std::shared_ptr<const Plan> plan_;
-    HostFactory host_;
+    EngineStarter host_;
 };
 
 }  // namespace
 
-std::shared_ptr<ProgramModel> makeModel(Program program, HostFactory host) {
+std::shared_ptr<ProgramModel> makeModel(Program program, EngineStarter host) {
     return std::make_shared<PlannedModel>(std::make_shared<const Plan>(std::move(program)),
                                           std::move(host));
 }

@@ -1,10 +1,10 @@
 // A reaction program as a model that a chain can run.
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "components/mutants.h"
-#include "components/reaction/host.h"
 #include "components/reaction/program.h"
 #include "components/simulator.h"
 
@@ -37,7 +37,12 @@ public:
     virtual std::shared_ptr<ProgramModel> with(Program changed) const = 0;
 };
 
+struct Plan;
+/// Starts the component of a program that calls host code. Called from any thread.
+using EngineStarter =
+    std::function<std::unique_ptr<Probe>(std::shared_ptr<const Plan>, std::vector<Watch>)>;
+
 /// Throws Error if the program is nested too deeply. `host` is needed only if it calls a routine.
-std::shared_ptr<ProgramModel> makeModel(Program program, HostFactory host = {});
+std::shared_ptr<ProgramModel> makeModel(Program program, EngineStarter host = {});
 
 }  // namespace retick::reaction

@@ -29,6 +29,7 @@ public:
     std::uint64_t* outputs(Row row) { return &outputBits_[(row - first_) * outputWords_]; }
     std::size_t inputWords() const { return inputWords_; }
     std::size_t outputWords() const { return outputWords_; }
+    Kind outputKind(std::size_t output) const { return outputKinds_[output]; }
 
     /// Before a tick, and after it.
     void loadValues(Row row) {

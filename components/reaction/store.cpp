@@ -122,7 +122,7 @@ void Store::write(Register where, const Value& value) {
 
 Value Store::call(Id routine, std::span<Value> arguments, Span span) {
     try {
-        return host_->call(routine, arguments);
+        return host_->call(routine, arguments, span);
     } catch (const Error& error) {
         Diagnostic diagnostic = error.diagnostic();
         if (diagnostic.place.line != 0) {

@@ -82,23 +82,26 @@ const char* retick_text(RetickText text) {
     return channel->requestTexts + text.offset;
 }
 
-/* Equal texts share one copy, so that a long trace needs little memory. */
 char* retick_lasting_text(RetickText text) {
-    const char* bytes = retick_text(text);
+    return retick_lasting_bytes(retick_text(text), text.size);
+}
+
+/* Equal texts share one copy, so that a long trace needs little memory. */
+char* retick_lasting_bytes(const char* bytes, unsigned size) {
     unsigned hash = 0;
-    for (unsigned at = 0; at < text.size; ++at) {
+    for (unsigned at = 0; at < size; ++at) {
         hash = hash * 31 + (unsigned char)bytes[at];
     }
     LastingText** bucket = &lastingTexts[hash % LASTING_BUCKETS];
     if (*bucket != NULL && strcmp((*bucket)->text, bytes) == 0) {
         return (*bucket)->text;
     }
-    LastingText* entry = (LastingText*)malloc(sizeof(LastingText) + text.size + 1);
+    LastingText* entry = (LastingText*)malloc(sizeof(LastingText) + size + 1);
     if (entry == NULL) {
         retick_fail("there is no memory left for a string");
     }
     entry->next = *bucket;
-    entry->text = (char*)memcpy(entry + 1, bytes, text.size + 1);
+    entry->text = (char*)memcpy(entry + 1, bytes, size + 1);
     *bucket = entry;
     return entry->text;
 }

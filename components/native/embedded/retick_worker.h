@@ -33,6 +33,7 @@ void retick_handle(const RetickCall* call);
 const char* retick_text(RetickText text);
 /* A copy that stays valid, for a model that keeps the pointer. */
 char* retick_lasting_text(RetickText text);
+char* retick_lasting_bytes(const char* bytes, unsigned size);
 /* Copies bytes, or a string, into the reply. A null string is empty. */
 RetickText retick_put_bytes(const void* bytes, unsigned long size);
 RetickText retick_put_string(const char* text);

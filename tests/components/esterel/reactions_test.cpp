@@ -218,6 +218,34 @@ TEST_CASE("a fault in Esterel's host code is an error of that case", "[esterel][
     CHECK(box.run("retick check m.strl").status == 1);
 }
 
+TEST_CASE("a crash, an exit or a hang of host code hides no earlier tick", "[esterel][host]") {
+    const Sandbox box;
+    // The C library has an `index` too.
+    box.write("m.h",
+              "#include <stdlib.h>\nint index(int n) { if (n == 1) abort(); "
+              "if (n == 2) exit(0); for (; n == 3;) {} return n; }\n");
+    box.write("retick.json", R"({"chain": [{"use": "replay"},
+        {"use": "esterel", "flags": ["-std=c99", "-fno-builtin"]}, {"use": "validate"}]})");
+    const std::string body = "function index(integer) : integer; sustain V(index(?N))";
+    std::string ticks;
+    for (int tick = 0; tick < 700; ++tick) {
+        ticks += fmt::format("N({0}) > V({0});", tick + 10);
+    }
+    for (const auto& [input, words] : {std::pair{1, "SIGABRT"}, {2, "exited"}, {3, "timed out"}}) {
+        write(box, {body, fmt::format("{} N({}) >", ticks, input)});
+        const Run run = box.run("retick check m.strl --timeout 1");
+        CAPTURE(run.all());
+        CHECK(run.status == 2);
+        CHECK_THAT(run.out, contains("tick 700"));
+        CHECK_THAT(run.out, contains("m.strl:2:46: error: the host code"));
+        CHECK_THAT(run.out, contains(words));
+    }
+    write(box, {body, ticks + "N(5) > V(6); N(1) >"});
+    CHECK_THAT(box.run("retick check m.strl").out, contains("expected V(6), observed V(5)"));
+    check(box, {{"function index(integer) : integer; sustain V(1 / index(?N))",
+                 "N(4) > V(0); N(0) >", "division by zero"}});
+}
+
 TEST_CASE("random inputs for an Esterel model keep its relations", "[esterel]") {
     const Sandbox box;
     box.write("m.strl",

@@ -8,8 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/type.h"
-#include "core/value.h"
+#include "core/column.h"
 
 namespace retick {
 
@@ -35,16 +34,18 @@ public:
 
     protected:
         Pin(Reactor& owner, Port port, bool isInput)
-            : value_(port.type.rest()), port_(std::move(port)) {
+            : cell_(port.type, 1), name_(std::move(port.name)) {
+            cell_.set(0, port.type.rest());
             (isInput ? owner.inputs_ : owner.outputs_).push_back(this);
         }
         ~Pin() = default;
 
-        Value value_;
+        /// One row, for the present tick.
+        Column cell_;
 
     private:
         friend class ReactorComponent;
-        Port port_;
+        std::string name_;
     };
 
 private:
@@ -73,29 +74,29 @@ struct PortTraits {
         }
     }
 
-    static T read(const Value& value) {
+    static T read(const Column& cell) {
         if constexpr (std::is_integral_v<T>) {
-            return static_cast<T>(value.word());
+            return static_cast<T>(cell.word(0));
         } else if constexpr (std::is_floating_point_v<T>) {
-            return static_cast<T>(value.asReal());
+            return static_cast<T>(cell.real(0));
         } else {
-            return value.bytes();
+            return std::string(cell.bytes(0));
         }
     }
 
-    static Value write(const T& content) {
+    static void write(Column& cell, const T& content) {
         if constexpr (std::is_same_v<T, bool>) {
-            return Value::boolean(content);
+            cell.setBool(0, content);
+        } else if constexpr (std::is_integral_v<T> && std::is_signed_v<T>) {
+            cell.setInteger(0, content);
         } else if constexpr (std::is_integral_v<T>) {
-            return std::is_signed_v<T>
-                       ? Value::integer(static_cast<std::int64_t>(content))
-                       : Value::unsignedInteger(static_cast<std::uint64_t>(content));
+            cell.setUnsigned(0, content);
         } else if constexpr (std::is_same_v<T, float>) {
-            return Value::single(content);
+            cell.setFloat(0, content);
         } else if constexpr (std::is_floating_point_v<T>) {
-            return Value::real(static_cast<double>(content));
+            cell.setReal(0, static_cast<double>(content));
         } else {
-            return Value::string(content);
+            cell.setString(0, content);
         }
     }
 };
@@ -105,8 +106,8 @@ struct PortTraits<Pure> {
     using Content = bool;
 
     static Type type() { return Type::signal(Base::Pure); }
-    static bool read(const Value& value) { return value.present(); }
-    static Value write(bool isPresent) { return isPresent ? Value::pure() : Value(); }
+    static bool read(const Column& cell) { return cell.present(0); }
+    static void write(Column& cell, bool isPresent) { cell.setPresent(0, isPresent); }
 };
 
 /// A signal with no declared type, for arrays and wide integers.
@@ -115,8 +116,8 @@ struct PortTraits<Value> {
     using Content = Value;
 
     static Type type() { return {}; }
-    static Value read(const Value& value) { return value; }
-    static Value write(const Value& value) { return value; }
+    static Value read(const Column& cell) { return cell.value(0); }
+    static void write(Column& cell, const Value& value) { cell.set(0, value); }
 };
 
 /// A valued signal.
@@ -129,11 +130,11 @@ struct PortTraits<std::optional<T>> {
         inner.isVariable = false;
         return inner;
     }
-    static Content read(const Value& value) {
-        return value.present() ? Content(PortTraits<T>::read(value)) : std::nullopt;
+    static Content read(const Column& cell) {
+        return cell.present(0) ? Content(PortTraits<T>::read(cell)) : std::nullopt;
     }
-    static Value write(const Content& content) {
-        return content ? PortTraits<T>::write(*content) : Value();
+    static void write(Column& cell, const Content& content) {
+        content ? PortTraits<T>::write(cell, *content) : cell.setPresent(0, false);
     }
 };
 
@@ -144,7 +145,7 @@ public:
         : Pin(*owner, {std::move(name), PortTraits<T>::type()}, true) {}
 
     /// What it holds in this tick.
-    typename PortTraits<T>::Content operator()() const { return PortTraits<T>::read(value_); }
+    typename PortTraits<T>::Content operator()() const { return PortTraits<T>::read(cell_); }
 };
 
 /// A variable keeps what it was last set to. A signal is absent in each tick until it is set.
@@ -155,7 +156,7 @@ public:
         : Pin(*owner, {std::move(name), PortTraits<T>::type()}, false) {}
 
     void set(const typename PortTraits<T>::Content& content) {
-        value_ = PortTraits<T>::write(content);
+        PortTraits<T>::write(cell_, content);
     }
 };
 

@@ -129,6 +129,28 @@ TEST_CASE("Ports keep the values of their types, and refuse others", "[library]"
     CHECK(echoStatus<Value>("I([1,2])", "O([1,2])") == 0);
 }
 
+TEST_CASE("An output variable keeps its value, and a signal does not", "[library]") {
+    struct Once : Reactor {
+        Once() { text.set("first"); }
+        void react() override {
+            if (go()) {
+                text.set("second");
+                word.set("now");
+            }
+        }
+
+        In<Pure> go{this, "GO"};
+        Out<std::string> text{this, "TEXT"};
+        Out<std::optional<std::string>> word{this, "WORD"};
+    };
+    const Sandbox box;
+    CHECK(checkTrace<Once>(box.write("t.eso", R"eso(! reset;
+        % Output: TEXT("first");
+        GO % Output: TEXT("second") WORD("now");
+        % Output: TEXT("second");
+        % Output: TEXT("second");)eso")));
+}
+
 TEST_CASE("Reactors close a loop and observe one another", "[library]") {
     const Sandbox box;
     const std::string loop = box.write("loop.eso",

@@ -24,6 +24,7 @@ struct Usage {
 struct Survey {
     std::map<std::pair<std::string, Side>, Usage> names;
     bool listsWhatIsPresent = true;
+    bool statesExpectations = false;
     std::size_t traces = 0;
 };
 
@@ -58,6 +59,7 @@ Survey survey(const std::string& file, const LooseReading& reading) {
         result.names[{fields[index].name, fields[index].side}] = usages[index];
     }
     result.listsWhatIsPresent = reader->listsWhatIsPresent();
+    result.statesExpectations = reader->statesExpectations();
     return result;
 }
 
@@ -226,6 +228,9 @@ private:
 
 FileComparison diffTraces(const std::array<std::string, 2>& files, const LooseReading& reading) {
     const Surveys surveys{survey(files[0], reading), survey(files[1], reading)};
+    if (surveys[0].traces == 0 && surveys[1].traces == 0) {
+        throw Error("neither file has a trace, so there is nothing to compare");
+    }
     const auto both = std::make_shared<BothFiles>(files, surveys, reading);
     Scheduler scheduler({{"replay", both}, {"diff", std::make_shared<BothWays>()}},
                         {.waves = 0, .abort = reading.abort});
@@ -247,6 +252,15 @@ FileComparison diffTraces(const std::array<std::string, 2>& files, const LooseRe
                               files[position]};
         };
         result.difference = {result.traces, std::nullopt, {{count(0), count(1)}}};
+    } else if (surveys[0].listsWhatIsPresent && surveys[1].listsWhatIsPresent &&
+               surveys[0].statesExpectations != surveys[1].statesExpectations) {
+        const auto claim = [&](std::size_t position) {
+            return Diagnostic{surveys[position].statesExpectations
+                                  ? "the file expects that no output is present"
+                                  : "the file expects nothing",
+                              files[position]};
+        };
+        result.difference = {0, std::nullopt, {{claim(0), claim(1)}}};
     }
     return result;
 }

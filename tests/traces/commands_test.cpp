@@ -96,7 +96,9 @@ TEST_CASE("diff tells meaning from spelling", "[diff]") {
     CHECK(diff("% Output: X(*);", "% Output: X(3);").status == 1);
     CHECK(diff("% Output: X(0);", "% Output:;").status == 1);
     CHECK(diff("N(9007199254740993);", "N(9007199254740992);").status == 1);
+    CHECK(diff("A;", "A % Output:;").status == 1);
     CHECK(diff("A;", "A; B").status == 2);
+    CHECK(diff("", "% nothing").status == 2);
 }
 
 TEST_CASE("diff takes a column of zeros for what ESO leaves out", "[diff]") {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "cli/quality/options.h"
+#include "cli/quality/pages.h"
 #include "cli/quality/texts.h"
 #include "schedules/selection.h"
 
@@ -20,13 +21,14 @@ public:
             {"--json", "FILE", "Write the coverage as JSON; - is standard output", &json_},
             {"--lcov", "FILE", "Write it for genhtml and CI services; - is standard output",
              &lcov_},
+            {"--html", "FILE", "Write it on the source, as one page", &html_},
         }));
     }
 
     int run() override {
         const RunOptions run = model_.get();
         const Effort effort = effort_.get();
-        ReportFiles files({json_, lcov_});
+        ReportFiles files({json_, lcov_, html_});
         Suite suite = findSuite(paths_, run);
         keepMatching(suite, filters_);
         const Baseline baseline = checkFirst(suite, run, effort);
@@ -35,6 +37,7 @@ public:
 
         files.write(json_, [&] { return coverageJson(coverage); });
         files.write(lcov_, [&] { return coverageLcov(coverage); });
+        files.write(html_, [&] { return coveragePage(coverage); });
         const Palette palette = paletteFor(files.console());
         std::string text;
         for (const FileCoverage& file : coverage.files) {
@@ -61,6 +64,7 @@ private:
     bool annotates_ = false;
     std::string json_;
     std::string lcov_;
+    std::string html_;
     EffortOptions effort_;
     ModelOptions model_;
 };

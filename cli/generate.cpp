@@ -59,10 +59,13 @@ public:
         const Effort effort = effort_.get();
         const SearchOptions search = budget_.get();
         ReportFiles files({json_});
-        const Suite suite{.entries = {findModelToExtend(path_, run)}};
-        const ModelEntry& entry = suite.entries[0];
+        Suite suite{.entries = {findModel(path_, run)}};
+        ModelEntry& entry = suite.entries[0];
         const std::string file = recordingFile(entry, run);
         requireChangeable(file, edit_.overwrite);
+        // The file that is to get the traces need not be there yet.
+        std::erase_if(entry.traceFiles,
+                      [&](const TraceFile& each) { return each.path == file && each.bytes == 0; });
         std::FILE* console = file == "-" ? stderr : files.console();
         if (!entry.traceFiles.empty()) {
             const Baseline baseline = checkFirst(suite, run, effort);

@@ -4,21 +4,24 @@
 
 #include <algorithm>
 
+#include "cli/quality/pages.h"
 #include "cli/quality/texts.h"
 
 namespace retick::quality {
 
 std::vector<Option> MutationReport::after(std::vector<Option> own) {
     own.push_back({"--json", "FILE", "Write every mutant as JSON; - is standard output", &json_});
+    own.push_back({"--html", "FILE", "Write the survivors on the source, as one page", &html_});
     return own;
 }
 
 ReportFiles MutationReport::open() const {
-    return ReportFiles({json_});
+    return ReportFiles({json_, html_});
 }
 
 int MutationReport::tell(const Mutation& mutation, ReportFiles& files) const {
     files.write(json_, [&] { return mutationJson(mutation); });
+    files.write(html_, [&] { return mutationPage(mutation); });
     print(mutationText(mutation, paletteFor(files.console())), files.console());
     return mutation.exitCode();
 }

@@ -18,6 +18,7 @@ public:
 
 private:
     std::string json_;
+    std::string html_;
 };
 
 /// `reports` are the options that `merge` was given. Tells the exit code.

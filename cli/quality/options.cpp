@@ -82,14 +82,4 @@ std::string stopText(Budget::Stop stop) {
     return kTexts.at(static_cast<std::size_t>(stop));
 }
 
-ModelEntry findModelToExtend(const std::string& path, const RunOptions& options) {
-    ModelEntry entry = findModel(path, options);
-    std::erase_if(entry.traceFiles, [](const TraceFile& file) {
-        std::error_code fault;
-        return !std::filesystem::exists(file.path, fault) ||
-               std::filesystem::is_empty(file.path, fault);
-    });
-    return entry;
-}
-
 }  // namespace retick::quality

@@ -58,7 +58,5 @@ private:
 void printBadCases(const Baseline& baseline, std::FILE* stream);
 /// Why a search ended early, as a sentence. Empty if it did not.
 std::string stopText(Budget::Stop stop);
-/// A trace file that is named but not there yet has no traces to start from.
-ModelEntry findModelToExtend(const std::string& path, const RunOptions& options);
 
 }  // namespace retick::quality

@@ -88,9 +88,32 @@ std::string shareText(const Totals::Share& share) {
                                           100 * share.reached / share.total);
 }
 
+std::vector<std::pair<const char*, Totals::Share>> sharesOf(const Coverage& coverage) {
+    Totals::Share varied;
+    Totals::Share changed;
+    Totals::Share compared;
+    for (const ModelCoverage& model : coverage.models) {
+        for (const SignalUse& use : model.signals) {
+            (use.isInput ? varied : changed).add(use.varies);
+            if (!use.isInput) {
+                compared.add(use.isCompared);
+            }
+        }
+    }
+    const Totals totals = coverage.totals();
+    std::vector<std::pair<const char*, Totals::Share>> shares;
+    for (const Totals::Share& share : totals.shares) {
+        shares.emplace_back(Totals::kNames.at(shares.size()), share);
+    }
+    shares.insert(
+        shares.end(),
+        {{"inputs varied", varied}, {"outputs changed", changed}, {"outputs compared", compared}});
+    std::erase_if(shares, [](const auto& named) { return named.second.total == 0; });
+    return shares;
+}
+
 std::string coverageSummary(const Coverage& coverage, const Palette& palette) {
     std::string text;
-    std::array<Totals::Share, 3> signals{};
     std::size_t closed = 0;
     for (const ModelCoverage& model : coverage.models) {
         for (const std::string& gap : signalGaps(model)) {
@@ -99,29 +122,14 @@ std::string coverageSummary(const Coverage& coverage, const Palette& palette) {
                 model.implementation.empty() ? "" : " [" + printable(model.implementation) + "]",
                 gap);
         }
-        for (const SignalUse& use : model.signals) {
-            ++signals[use.isInput ? 0 : 1].total;
-            signals[use.isInput ? 0 : 1].reached += use.varies ? 1 : 0;
-            signals[2].total += use.isInput ? 0 : 1;
-            signals[2].reached += use.isCompared ? 1 : 0;
-        }
         closed += model.isInstrumented ? 0 : 1;
     }
     text += text.empty() ? "" : "\n";
-    const auto addRow = [&](const char* name, const Totals::Share& share) {
-        if (share.total > 0) {
-            text += fmt::format("{:17}{}\n", name,
-                                share.reached == share.total ? palette.good(shareText(share))
-                                                             : palette.notable(shareText(share)));
-        }
-    };
-    const Totals totals = coverage.totals();
-    for (std::size_t share = 0; share < totals.shares.size(); ++share) {
-        addRow(Totals::kNames[share], totals.shares[share]);
+    for (const auto& [name, share] : sharesOf(coverage)) {
+        text += fmt::format("{:17}{}\n", name,
+                            share.reached == share.total ? palette.good(shareText(share))
+                                                         : palette.notable(shareText(share)));
     }
-    addRow("inputs varied", signals[0]);
-    addRow("outputs changed", signals[1]);
-    addRow("outputs compared", signals[2]);
     if (closed > 0) {
         text += fmt::format("For {}, retick sees the signals but not the source.\n",
                             counted(closed, "model"));
@@ -172,7 +180,6 @@ std::string mutationSummary(const Mutation& mutation, const Palette& palette) {
             text += fmt::format(", {} {}", count, name);
         }
     }
-    // A run that was stopped has only found the killed ones.
     if (const std::optional<double> score = mutation.score()) {
         text += "; score " + scoreText(*score);
     }

@@ -15,6 +15,8 @@ std::string annotatedSource(const FileCoverage& file, bool isWhole, const Palett
 std::vector<std::string> signalGaps(const ModelCoverage& model);
 /// "3 of 4 (75%)". Only all of them make 100%.
 std::string shareText(const Totals::Share& share);
+/// Of the source and of the signals, each with its name. Those with nothing in them are left out.
+std::vector<std::pair<const char*, Totals::Share>> sharesOf(const Coverage& coverage);
 std::string coverageSummary(const Coverage& coverage, const Palette& palette);
 
 /// "not reached", or "reached without effect".

@@ -72,8 +72,9 @@ void Totals::add(const std::vector<PointCount>& points) {
                                   point.kind == PointKind::Pause,
                                   point.kind == PointKind::Emission};
         for (std::size_t share = 0; share < shares.size(); ++share) {
-            shares[share].total += isOne[share] ? 1 : 0;
-            shares[share].reached += isOne[share] && point.count > 0 ? 1 : 0;
+            if (isOne[share]) {
+                shares[share].add(point.count > 0);
+            }
         }
     }
 }

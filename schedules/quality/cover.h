@@ -31,6 +31,11 @@ struct Totals {
     struct Share {
         std::size_t reached = 0;
         std::size_t total = 0;
+
+        void add(bool isReached) {
+            ++total;
+            reached += isReached ? 1 : 0;
+        }
     };
     static constexpr std::array kNames = {"statements", "branches", "pauses", "emissions"};
 

@@ -115,16 +115,22 @@ void testMutants(const Subject& subject, const std::vector<std::size_t>& chosen,
             }
         }
     };
+    bool hasRun = false;
+    const auto testAll = [&](const std::vector<Profile>& profiles) {
+        const auto describe = [&](std::size_t done) {
+            return fmt::format("{}: {} of {} mutants", subject.name(), done, open.size());
+        };
+        effort.forEach(
+            open.size(), [&](std::size_t position) { test(open[position], profiles); }, describe);
+        std::erase_if(open, [&](std::size_t index) { return isFinal(fates[index]); });
+        hasRun = true;
+    };
     try {
-        profileTraces(subject, [&](const std::vector<Profile>& profiles) {
-            effort.forEach(
-                open.size(), [&](std::size_t position) { test(open[position], profiles); },
-                [&](std::size_t done) {
-                    return fmt::format("{}: {} of {} mutants on {}", subject.name(), done,
-                                       open.size(), profiles[0].file);
-                });
-            std::erase_if(open, [&](std::size_t index) { return isFinal(fates[index]); });
-        });
+        profileTraces(subject, testAll);
+        // The invalid ones are told apart even if there is no trace.
+        if (!hasRun) {
+            testAll({});
+        }
     } catch (const Error&) {
         if (abort.requested()) {
             return;
@@ -144,7 +150,9 @@ std::size_t Mutation::count(Status status) const {
 std::optional<double> Mutation::score() const {
     const auto killed = static_cast<double>(count(Status::Killed));
     const double judged = killed + static_cast<double>(count(Status::Survived));
-    return judged > 0 ? std::optional(100 * killed / judged) : std::nullopt;
+    // A run that was stopped has found killed mutants, but none that survives all traces.
+    return judged > 0 && count(Status::Untested) == 0 ? std::optional(100 * killed / judged)
+                                                      : std::nullopt;
 }
 
 void Mutation::requireScore() {

@@ -181,6 +181,12 @@ TEST_CASE("Slurm runs the shards, runs a lost one again, and is cancelled by Ctr
     expect(box, cluster.in("retick check d0 --on slurm --sbatch=--partition=none"), 2,
            "invalid partition");
 
+    writePair(box, "q/m");
+    expect(box, "retick mutate q --min-score 100 --json here.json", 1);
+    expect(box, cluster.in("retick mutate q --min-score 100 --on slurm --shards 2 --json far.json"),
+           1, "submitted 2 shards");
+    CHECK(box.read("far.json") == box.read("here.json"));
+
     box.write("p/m.eso", "A\n% Output: A\n;\n");
     box.write("p/m.sh",
               R"(if mkdir cancelled; then scancel "$SLURM_JOB_ID"; sleep 60; fi; exec cat)");

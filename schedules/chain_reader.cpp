@@ -27,6 +27,23 @@ Renaming renamingOf(const Settings& link) {
     return renaming;
 }
 
+/// The first link that runs the model. A command that does not depend on it is its environment.
+std::size_t subjectOf(const std::vector<SimulatorLink>& links) {
+    const auto rank = [](const SimulatorLink& link) {
+        const std::vector<std::string> words = link.settings["command"].texts();
+        const bool namesModel =
+            std::any_of(words.begin(), words.end(), [](const std::string& word) {
+                return word.find("{model}") != std::string::npos ||
+                       word.find("{stem}") != std::string::npos;
+            });
+        return link.settings["model"] ? 0 : words.empty() || namesModel ? 2 : 1;
+    };
+    return std::max_element(
+               links.begin(), links.end(),
+               [&](const SimulatorLink& a, const SimulatorLink& b) { return rank(a) < rank(b); }) -
+           links.begin();
+}
+
 class ChainReader {
 public:
     ChainReader(Schedule& schedule, std::vector<const SimulatorKind*> kinds)
@@ -178,11 +195,7 @@ private:
                 all.fail("the chain does not use the implementations",
                          R"(put {"use": "implementation"} in the simulator's place)");
             }
-            const auto subject =
-                std::find_if(links_.begin(), links_.end(),
-                             [](const SimulatorLink& link) { return !link.settings["model"]; });
-            schedule_.implementations.push_back(
-                {{}, links_, subject == links_.end() ? 0 : std::size_t(subject - links_.begin())});
+            schedule_.implementations.push_back({{}, links_, subjectOf(links_)});
             return;
         }
         for (const Settings& link : all.members()) {

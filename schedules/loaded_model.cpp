@@ -8,6 +8,17 @@
 #include "traces/files.h"
 
 namespace retick {
+namespace {
+
+/// Whether the schedule's `signals` describe the model under test, and so no other link.
+bool subjectNeedsSignals(const Schedule& schedule) {
+    return std::any_of(schedule.implementations.begin(), schedule.implementations.end(),
+                       [](const Implementation& chain) {
+                           return chain.links[chain.subject].kind->name == "exec";
+                       });
+}
+
+}  // namespace
 
 LoadedModel::LoadedModel(const ModelEntry& entry, const RunOptions& options)
     : entry_(entry),
@@ -32,8 +43,12 @@ const LoadedModel::Loaded& LoadedModel::load(std::size_t implementation) {
         loaded.emplace();
         try {
             fixtures_->build([this] { return entry_.sources({}); });
-            for (const SimulatorLink& link : schedule().implementations[implementation].links) {
+            const Implementation& chain = schedule().implementations[implementation];
+            for (const SimulatorLink& link : chain.links) {
                 LinkContext own = context_;
+                if (&link != &chain.links[chain.subject] && subjectNeedsSignals(schedule())) {
+                    own.signals = std::make_shared<DeclaredSignals>();
+                }
                 if (link.settings["model"]) {
                     own.model = displayPath(context_.resolve(link.settings["model"].text()));
                 }

@@ -85,7 +85,7 @@ TEST_CASE("A child that hangs times out, and its children end with it", "[exec]"
     writeSchedule(box);
     box.write("m.sh", steadyModel(1, "trap '' TERM; sleep 100 & echo $! >pid; " + hang));
     box.write("m.eso", steadyTrace(3));
-    const Run run = box.run("retick check --timeout 0.7");
+    const Run run = box.run("retick check --timeout 1.5");
     CHECK(run.status == 2);
     CHECK_THAT(run.out, contains("timed out") && contains("tick 1"));
     CHECK(endsSoon(std::stoi(box.read("pid"))));

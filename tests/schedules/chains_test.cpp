@@ -78,6 +78,30 @@ TEST_CASE("An observer fails the tick in which its signal does not hold", "[chai
     CHECK_THAT(run.out, contains("tick 2") && contains("must always hold"));
 }
 
+TEST_CASE("The schedule's signals describe the model, and not the links around it", "[chains]") {
+    const Sandbox box;
+    box.write("m.sh", steadyModel());
+    box.write("m.eso", "! reset;\n% Output: A O SEEN\n;\n");
+    const std::string links =
+        python("{'A': True}") + "," + kShellLink + "," + python("{'SEEN': 'O' in i}");
+    writeSchedule(box, links,
+                  R"("models": "*.sh", "signals": {"A": {"dir": "in"}, "O": {"dir": "out"}},)");
+    CHECK(box.run("retick check").status == 0);
+    writeSchedule(box, links,
+                  R"("models": "*.sh", "signals": {"A": {"dir": "in"}, "P": {"dir": "out"}},)");
+    CHECK_THAT(box.run("retick check").out, contains("wrote 'O'"));
+}
+
+TEST_CASE("A command before a built-in simulator is its environment", "[chains]") {
+    const Sandbox box;
+    box.write("m.strl", "module M: input A; output O; present A then emit O end end module");
+    box.write("m.eso", "! reset;\n% Output: A O\n;\n");
+    writeSchedule(box, python("{'A': True}") + R"(, {"use": "esterel"})", "");
+    CHECK(box.run("retick check").status == 0);
+    box.write("untraced.strl", "");
+    CHECK_THAT(box.run("retick check").out, contains("untraced.strl"));
+}
+
 TEST_CASE("Two links that write one name are refused", "[chains]") {
     const Run run =
         checkChain(python("{'O': 1}") + "," + python("{'O': 1}"), "% Output: O(1)\n;\n");

@@ -60,7 +60,8 @@ TEST_CASE("New traces leave the old bytes alone", "[trace_file]") {
 TEST_CASE("A file keeps its line ends and its byte order mark", "[trace_file]") {
     const Sandbox box;
     addTrace(box.write("windows.eso", "\xEF\xBB\xBF! reset;\r\nA;\r\n"));
-    CHECK(box.read("windows.eso") == "\xEF\xBB\xBF! reset;\r\nA;\r\n! reset;\r\nNEW\r\n% Output:\r\n;\r\n");
+    CHECK(box.read("windows.eso") ==
+          "\xEF\xBB\xBF! reset;\r\nA;\r\n! reset;\r\nNEW\r\n% Output:\r\n;\r\n");
     addTrace(box.write("mac.eso", "A;\r"));
     CHECK(box.read("mac.eso") == "A;\r! reset;\rNEW\r% Output:\r;\r");
 }
@@ -109,11 +110,13 @@ TEST_CASE("A compressed file that is cut or damaged is an error", "[trace_file]"
     writeFile(box.path("t.eso.zst"), manyTicks(40));
     const std::string whole = box.read("t.eso.zst");
     for (std::size_t size = 1; size < whole.size(); ++size) {
-        CHECK_THROWS_AS(tracesText(ByteSource(box.write("cut.eso.zst", whole.substr(0, size)))), Error);
+        CHECK_THROWS_AS(tracesText(ByteSource(box.write("cut.eso.zst", whole.substr(0, size)))),
+                        Error);
     }
     std::string damaged = whole;
     damaged.back() ^= 1;
-    CHECK_THROWS_WITH(tracesText(ByteSource(box.write("bad.eso.zst", damaged))), contains("decompress"));
+    CHECK_THROWS_WITH(tracesText(ByteSource(box.write("bad.eso.zst", damaged))),
+                      contains("decompress"));
     CHECK_THROWS_WITH(ByteSource(box.write("packed.eso", whole)), contains("Zstandard"));
 }
 
@@ -123,23 +126,25 @@ TEST_CASE("A file that changes while it is read is an error", "[trace_file]") {
     const auto path = box.write("t.eso", text);
     fs::last_write_time(path, fs::last_write_time(path) - std::chrono::seconds(1));
     ByteSource source(path);
+    const auto readOn = [&] { return tracesText(std::move(source)); };
     SECTION("cut behind a tick") {
         fs::resize_file(path, text.rfind("N("));
-        CHECK_THROWS_WITH(tracesText(std::move(source)), contains("was cut"));
+        CHECK_THROWS_WITH(readOn(), contains("was cut"));
     }
     SECTION("written over") {
         std::fstream(path) << "M";
-        CHECK_THROWS_WITH(tracesText(std::move(source)), contains("changed"));
+        CHECK_THROWS_WITH(readOn(), contains("changed"));
     }
     SECTION("replaced whole, which leaves the old content to be read") {
         writeFile(path, "A;");
-        CHECK(tracesText(std::move(source)) == tracesText("t.eso", text));
+        CHECK(readOn() == tracesText("t.eso", text));
     }
 }
 
 TEST_CASE("Lines are read whatever their length and their end", "[trace_file]") {
     const std::string end = GENERATE("\n", "\r\n", "\r");
-    const std::vector<std::string> lines = {std::string(300'000, 'a'), "", "b", std::string(131'071, 'c')};
+    const std::vector<std::string> lines = {std::string(300'000, 'a'), "", "b",
+                                            std::string(131'071, 'c')};
     ByteSource source = inPieces("t", lines[0] + end + end + lines[2] + end + lines[3], 4097);
     std::string_view line;
     for (std::uint32_t number = 1; number <= lines.size(); ++number) {
@@ -154,12 +159,15 @@ TEST_CASE("Lines are read whatever their length and their end", "[trace_file]") 
 TEST_CASE("A write keeps permissions and links", "[atomic]") {
     const Sandbox box;
     box.write("real/t.eso", "A;\n");
-    REQUIRE(box.run("chmod 640 real/t.eso; ln -s real/t.eso soft.eso; ln -s real/new.eso dangling.eso").status == 0);
+    REQUIRE(
+        box.run("chmod 640 real/t.eso; ln -s real/t.eso soft.eso; ln -s real/new.eso dangling.eso")
+            .status == 0);
     addTrace(box.path("soft.eso"));
     addTrace(box.path("dangling.eso"));
     CHECK(box.read("real/t.eso") == std::string("A;\n") + kNew);
     CHECK(box.read("real/new.eso") == kNew);
-    CHECK(box.run("stat -c %a real/t.eso; readlink soft.eso dangling.eso").out == "640\nreal/t.eso\nreal/new.eso\n");
+    CHECK(box.run("stat -c %a real/t.eso; readlink soft.eso dangling.eso").out ==
+          "640\nreal/t.eso\nreal/new.eso\n");
 
     fs::create_hard_link(box.path("real/t.eso"), box.path("hard.eso"));
     writeFile(box.path("soft.eso"), "B;");

@@ -32,12 +32,7 @@ static void retick_step(void) {{{step};
 {resume}
 }}
 
-static void retick_tick(const unsigned char* retick_in, unsigned char* retick_out) {{
-    (void)retick_in;
-    (void)retick_out;
-{inputs}    retick_step();
-{outputs}}}
-
+{inputs}{outputs}
 void retick_handle(const RetickCall* retick_pointer) {{
     const RetickCall retick_call = *retick_pointer;
     unsigned long retick_row = 0;
@@ -45,7 +40,11 @@ void retick_handle(const RetickCall* retick_pointer) {{
         retick_reset();
     }}
     while (retick_call.operation == RETICK_TICKS && retick_row < retick_call.count{room}) {{
-        retick_tick(retick_call.in + retick_row * {inputSize}, retick_call.out + retick_row * {outputSize});
+        const unsigned char* retick_in = retick_call.in + retick_row * {inputSize};
+        unsigned char* retick_out = retick_call.out + retick_row * {outputSize};
+        retick_apply(retick_in, retick_out);
+        retick_step();
+        retick_sample(retick_in, retick_out);
         *retick_call.done = (unsigned)++retick_row;
     }}
 }}
@@ -180,16 +179,14 @@ public:
     }
 
     std::string definitions;
-    std::string inputs;
-    std::string outputs;
+    std::vector<std::string> inputs;
+    std::vector<std::string> outputs;
 
 private:
-    static void add(std::string& code, const Binding& binding, const std::string& statement) {
+    static void add(std::vector<std::string>& code, const Binding& binding,
+                    const std::string& statement) {
         const std::string mark = binding.origin.lineMark();
-        code += fmt::format("{}    {}\n", mark, statement);
-        if (!mark.empty()) {
-            code.append(kResume) += '\n';
-        }
+        code.push_back(fmt::format("{}    {}\n{}", mark, statement, mark.empty() ? "" : kResume));
     }
 
     std::string addSensor(const Binding& binding, const Slot& slot) {
@@ -210,9 +207,9 @@ private:
             binding.access, isPure ? "void" : spelling(binding.type) + " retick_given",
             slot.presence, isPure ? "" : reading(binding, "retick_given", slot, "retick_current"));
         if (!std::exchange(hasOutputFunctions_, true)) {
-            inputs += "    retick_current = retick_out;\n";
+            inputs.emplace_back("    retick_current = retick_out;");
         }
-        inputs += fmt::format("    retick_out[{}] = 0;\n", slot.presence);
+        inputs.push_back(fmt::format("    retick_out[{}] = 0;", slot.presence));
     }
 
     bool hasOutputFunctions_ = false;
@@ -254,7 +251,8 @@ std::string writeHarness(const Interface& interface, const std::string& includes
     const std::string handler =
         fmt::format(kHandler, fmt::arg("reset", interface.reset.placed()),
                     fmt::arg("step", interface.step.placed()), fmt::arg("resume", kResume),
-                    fmt::arg("inputs", writer.inputs), fmt::arg("outputs", writer.outputs),
+                    fmt::arg("inputs", recordFunction("retick_apply", writer.inputs)),
+                    fmt::arg("outputs", recordFunction("retick_sample", writer.outputs)),
                     fmt::arg("room", hasTexts ? " && !retick_reply_is_full()" : ""),
                     fmt::arg("inputSize", inputs.size), fmt::arg("outputSize", outputs.size));
     return withOwnLines(fmt::format("{}{}{};\n{}\n{}{}", includes, kPrelude,

@@ -322,7 +322,7 @@ private:
             }
             if (sign) {
                 dropOperand(part, index);
-                changeConstant(part[index]);
+                changeConstant(part[index], part->opcode == "=");
             }
             expression(part[index]);
         }
@@ -367,7 +367,7 @@ private:
         replace(operand, neutral->second + suffix->second, change);
     }
 
-    void changeConstant(const Part& part) {
+    void changeConstant(const Part& part, bool isAssigned) {
         const ClangNode& literal = withoutCasts(*part.node);
         const auto suffix = kSuffixes.find(literal.type);
         const std::string& digits = literal.value;
@@ -380,8 +380,10 @@ private:
             return;
         }
         const SourceSpan whole = *span(part);
-        replace(whole, std::to_string(value + 1) + suffix->second,
-                fmt::format("change {} to {}", quoted(whole), value + 1));
+        // A 2 in the place of a truth value would change nothing.
+        const int other = isAssigned && value == 1 ? 0 : value + 1;
+        replace(whole, std::to_string(other) + suffix->second,
+                fmt::format("change {} to {}", quoted(whole), other));
     }
 
     void replace(const SourceSpan& whole, const std::string& text, const std::string& change) {

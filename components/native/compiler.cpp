@@ -172,6 +172,29 @@ std::string includeLine(const fs::path& file) {
     throw Error(fmt::format("C cannot include a file named '{}'", name), "rename it");
 }
 
+std::string recordFunction(std::string_view name, const std::vector<std::string>& statements) {
+    constexpr std::size_t kLongest = 32;
+    const auto define = [](std::string_view head, const std::string& body) {
+        return fmt::format(
+            "static {}(const unsigned char* retick_in, unsigned char* retick_out) {{\n"
+            "    (void)retick_in, (void)retick_out;\n{}}}\n",
+            head, body);
+    };
+    std::string parts;
+    std::string body;
+    std::string calls;
+    for (std::size_t index = 0; index < statements.size(); ++index) {
+        if (index > 0 && index % kLongest == 0) {
+            parts +=
+                define(fmt::format("__attribute__((__noinline__)) void {}_{}", name, index), body);
+            calls += fmt::format("    {}_{}(retick_in, retick_out);\n", name, index);
+            body.clear();
+        }
+        body += statements[index] + '\n';
+    }
+    return parts + define(fmt::format("void {}", name), calls + body);
+}
+
 std::vector<IncludeFolder> includeFolders(const std::vector<std::string>& flags) {
     std::vector<IncludeFolder> folders;
     for (std::size_t index = 0; index < flags.size(); ++index) {
@@ -197,8 +220,13 @@ std::vector<fs::path> searchedFolders(const std::vector<std::string>& flags) {
 Compiler::Compiler() : c(wordsOf("CC", "cc")), cpp(wordsOf("CXX", "c++")) {}
 
 std::vector<std::string> Compiler::toolKey(const LinkContext& context) const {
-    std::vector<std::string> words = {findProgram(c[0], context.folder),
-                                      findProgram(cpp[0], context.folder)};
+    std::vector<std::string> words;
+    for (const std::vector<std::string>* driver : {&c, &cpp}) {
+        // In "ccache gcc", PATH decides on the second word too.
+        for (const std::string& word : *driver) {
+            words.push_back(findProgram(word, context.folder));
+        }
+    }
     for (const std::vector<std::string>* list : {&c, &cpp, &flags}) {
         append(words, *list);
         words.emplace_back();

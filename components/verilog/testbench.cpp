@@ -46,8 +46,10 @@ void reset(const RetickCall& call) {{
     }}
 }}
 
+{inputs}{outputs}
 inline void tick(const unsigned char* in, unsigned char* out) {{
-{inputs}    {idle}
+    apply(in, out);
+    {idle}
     if (!hasStarted) start();
     settle();
 {before}    {edge}
@@ -147,12 +149,12 @@ std::vector<Wire>::iterator controlInput(std::vector<Wire>& inputs, const std::s
 std::string copyIn(const Wire& wire, const Slot& slot) {
     const Type& type = slot.port.type;
     if (type.base == Base::String) {
-        return fmt::format("takeStrings(&{}, in + {}, {});", wire.object, slot.offset,
+        return fmt::format("takeStrings(&{}, retick_in + {}, {});", wire.object, slot.offset,
                            slot.elements);
     }
-    std::string code =
-        fmt::format("static_assert(sizeof {0} == {2}, \"size\"); std::memcpy(&{0}, in + {1}, {2});",
-                    wire.object, slot.offset, slot.elements * slot.elementSize);
+    std::string code = fmt::format(
+        "static_assert(sizeof {0} == {2}, \"size\"); std::memcpy(&{0}, retick_in + {1}, {2});",
+        wire.object, slot.offset, slot.elements * slot.elementSize);
     const unsigned wordBits = slot.elementSize > 8 ? 32 : slot.elementSize * 8;
     if (type.base == Base::Integer && type.isSigned && type.width % wordBits != 0) {
         code += fmt::format(" clearHighBits<uint{}_t>({}, {}, {}ULL);", wordBits, wire.object,
@@ -164,11 +166,12 @@ std::string copyIn(const Wire& wire, const Slot& slot) {
 std::string copyOut(const Wire& wire, const Slot& slot) {
     const std::string address = (wire.isInner ? "" : "&") + wire.object;
     if (slot.port.type.base == Base::String) {
-        return fmt::format("giveStrings(out + {}, {}, {});", slot.offset, address, slot.elements);
+        return fmt::format("giveStrings(retick_out + {}, {}, {});", slot.offset, address,
+                           slot.elements);
     }
     const std::size_t size = slot.elements * slot.elementSize;
     return fmt::format(
-        "{}std::memcpy(out + {}, {}, {});",
+        "{}std::memcpy(retick_out + {}, {}, {});",
         wire.isInner ? ""
                      : fmt::format("static_assert(sizeof {} == {}, \"size\"); ", wire.object, size),
         slot.offset, address, size);
@@ -199,23 +202,24 @@ public:
         const RecordLayout inputs(portsOf(inputs_));
         const RecordLayout outputs(portsOf(outputs_));
         const std::set<std::string> edgeSources = design_.edgeSources();
-        std::string apply;
+        std::vector<std::string> apply;
         std::string invert;
         for (std::size_t index = 0; index < inputs_.size(); ++index) {
             const Wire& wire = inputs_[index];
             const Slot& slot = inputs.slots[index];
-            apply += wire.port.type.isVariable
-                         ? fmt::format("    {}\n", copyIn(wire, slot))
-                         : fmt::format("    {} = in[{}] ? in[{}] & 1 : {:d};\n", wire.object,
-                                       slot.presence, slot.offset, !settings_.reset.isActiveHigh);
+            apply.push_back(wire.port.type.isVariable
+                                ? fmt::format("    {}", copyIn(wire, slot))
+                                : fmt::format("    {} = retick_in[{}] ? retick_in[{}] & 1 : {:d};",
+                                              wire.object, slot.presence, slot.offset,
+                                              !settings_.reset.isActiveHigh));
             if (isOneBit(wire.port.type) && edgeSources.contains(wire.port.name)) {
                 invert += fmt::format("    {} ^= 1;\n", wire.object);
             }
         }
-        std::string sample;
+        std::vector<std::string> sample;
         bool hasTexts = false;
         for (std::size_t index = 0; index < outputs_.size(); ++index) {
-            sample += fmt::format("    {}\n", copyOut(outputs_[index], outputs.slots[index]));
+            sample.push_back("    " + copyOut(outputs_[index], outputs.slots[index]));
             hasTexts = hasTexts || outputs_[index].port.type.base == Base::String;
         }
         const bool isAfter = settings_.timing.samplesAfter;
@@ -223,8 +227,10 @@ public:
             kHandler, fmt::arg("declarations", declarations_), fmt::arg("invert", invert),
             fmt::arg("setup", setup_), fmt::arg("activate", activate_), fmt::arg("idle", idle_),
             fmt::arg("resetTicks", activate_.empty() ? 0 : settings_.reset.ticks),
-            fmt::arg("edge", edge_), fmt::arg("inputs", apply),
-            fmt::arg("before", isAfter ? "" : sample), fmt::arg("after", isAfter ? sample : ""),
+            fmt::arg("edge", edge_), fmt::arg("inputs", recordFunction("apply", apply)),
+            fmt::arg("outputs", recordFunction("sample", sample)),
+            fmt::arg("before", isAfter ? "" : "    sample(in, out);\n"),
+            fmt::arg("after", isAfter ? "    sample(in, out);\n" : ""),
             fmt::arg("room", hasTexts ? " && !retick_reply_is_full()" : ""),
             fmt::arg("inputSize", inputs.size), fmt::arg("outputSize", outputs.size));
         return {portsOf(inputs_), portsOf(outputs_), std::string(kPrelude) + handler};

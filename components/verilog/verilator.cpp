@@ -208,6 +208,10 @@ void Verilator::compile(const std::string& testbench) {
     };
     std::vector<fs::path> fast = generated("FAST");
     std::vector<fs::path> slow = generated("SLOW");
+    // It is little but a constructor, which with thousands of ports takes minutes to optimise.
+    if (std::erase(fast, folder_ / "Vtop.cpp") > 0) {
+        slow.push_back(folder_ / "Vtop.cpp");
+    }
     std::uintmax_t slowSize = 0;
     for (const fs::path& file : slow) {
         slowSize += fs::file_size(file);

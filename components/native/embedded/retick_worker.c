@@ -33,7 +33,7 @@ typedef struct LastingText {
     char* text;
 } LastingText;
 
-enum { LASTING_BUCKETS = 1 << 16 };
+enum { LASTING_BUCKETS = 1 << 16, LONG_CALL = 256 };
 /* A mutant's tick is endless once it has burnt so many tanks of fuel. */
 enum { TANK = 1 << 22, TANKS_PER_TICK = 16 };
 
@@ -130,7 +130,8 @@ int retick_reply_is_full(void) {
 static void awaitRequest(void) {
     static RetickPatience patience;
     const unsigned last = channel->answered;
-    if (retick_spin(&channel->requested, last, &patience)) {
+    /* Many ticks take long to read, and spinning all that time would double the cost of a run. */
+    if (channel->answeredDone < LONG_CALL && retick_spin(&channel->requested, last, &patience)) {
         return;
     }
     while (1) {

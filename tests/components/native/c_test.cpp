@@ -43,6 +43,20 @@ TEST_CASE("the types of a C model come from the compiler", "[c]") {
     }
 }
 
+TEST_CASE("each of many ports is in its own place", "[c]") {
+    const Sandbox box;
+    std::string members;
+    std::string values;
+    for (int port = 0; port < 100; ++port) {
+        members += "short p" + std::to_string(port) + ";";
+        values += " p" + std::to_string(port) + "(" + std::to_string(port + 1) + ")";
+    }
+    box.write("m.c", "struct {" + members + "} in, out;");
+    box.write("m.eso", "! reset;" + values + " % Output:" + values + ";");
+    schedule(box, "m.c", R"({"use": "c", "step": "out = in", "inputs": "in", "outputs": "out"})");
+    CHECK_THAT(output(box, "retick check", 0), contains("100 values"));
+}
+
 TEST_CASE("a C++ class is a model, and may have a main of its own", "[c]") {
     const Sandbox box;
     box.write("m.cpp", R"(

@@ -14,7 +14,8 @@ LineEditor::LineEditor(Completer completer)
     constexpr int kLinesRemembered = 1000;
     // Without it, libedit drops every character that is not ASCII.
     std::setlocale(LC_CTYPE, "");
-    editor_ = el_init("retick", stdin, stdout, stderr);
+    // On standard error, the prompt also shows while the output is piped into a log.
+    editor_ = el_init("retick", stdin, stderr, stderr);
     HistEvent event{};
     history(history_, &event, H_SETSIZE, kLinesRemembered);
     history(history_, &event, H_SETUNIQUE, 1);
@@ -59,7 +60,7 @@ unsigned char LineEditor::complete(editline* editor, int /*key*/) {
     if (shared.size() > typed) {
         el_insertstr(editor, shared.c_str() + typed);
     } else if (words.size() > 1) {
-        fmt::print("\n{}\n", fmt::join(words, "  "));
+        fmt::print(stderr, "\n{}\n", fmt::join(words, "  "));
         return CC_REDISPLAY;
     }
     // A signal's name may go on with its value.

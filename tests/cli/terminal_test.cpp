@@ -82,6 +82,19 @@ TEST_CASE("the debugger's prompt completes, remembers, and asks before losing ti
     terminal.type({"C-d"}, "status 0");
 }
 
+TEST_CASE("the debugger asks before losing ticks while its output is piped", "[terminal]") {
+    if (!available("tmux")) {
+        return;
+    }
+    const Terminal terminal;
+    terminal.enter("retick debug lamp.s > log", "(retick)");
+    terminal.enter("set ON", "(retick)");
+    terminal.enter("step", "(retick)");
+    terminal.type({"C-d"}, "Quit anyway?");
+    terminal.enter("y", "shell>");
+    CHECK_THAT(terminal.read("log"), contains("(set by hand)"));
+}
+
 TEST_CASE("--watch checks again just what a saved file bears on", "[terminal]") {
     if (!available("tmux")) {
         return;

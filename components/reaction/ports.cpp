@@ -4,13 +4,36 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cstring>
 #include <unordered_map>
 
 #include "components/reaction/effects.h"
 
 namespace retick::reaction {
 namespace {
+
+/// A byte for each row of a batch. The loops over it are simple enough to be vectorised.
+using Plane = std::array<std::uint8_t, Ports::kLongestBatch>;
+
+std::uint8_t maskOf(bool holds) {
+    return holds ? 0xff : 0;
+}
+
+/// Gives each row with the index of its first word. The usual single word gets a loop of its own.
+template <typename Visit>
+void forEachRow(std::size_t count, std::size_t words, const Visit& visit) {
+    if (words == 1) {
+        for (std::size_t row = 0; row < count; ++row) {
+            visit(row, row);
+        }
+        return;
+    }
+    for (std::size_t row = 0; row < count; ++row) {
+        visit(row, row * words);
+    }
+}
 
 Type typeOf(DataType type, bool isVariable) {
     switch (type) {
@@ -121,22 +144,45 @@ Row Ports::open(Row first, Row end) {
     const std::size_t count = end - first;
     inputBits_.assign(count * inputWords_, 0);
     outputBits_.assign(count * outputWords_, 0);
-    for (std::size_t input = 0; input < inputColumns_.size(); ++input) {
-        const Kind* kinds = inputColumns_[input]->kinds() + first;
-        std::uint64_t* bits = &inputBits_[input / 64];
-        for (std::size_t row = 0; row < count; ++row) {
-            bits[row * inputWords_] |= std::uint64_t{isPresent(kinds[row])} << (input % 64);
+    for (WordInput& input : wordInputs_) {
+        input.kinds = input.column->kinds();
+        input.words = input.column->words();
+    }
+    for (std::size_t group = 0; group < inputColumns_.size(); group += 8) {
+        Plane plane;
+        std::fill_n(plane.begin(), count, 0);
+        for (std::size_t input = group; input < std::min(group + 8, inputColumns_.size()); ++input) {
+            const Kind* kinds = inputColumns_[input]->kinds() + first;
+            const std::uint8_t bit = 1U << (input % 8);
+            for (std::size_t row = 0; row < count; ++row) {
+                plane[row] |= maskOf(isPresent(kinds[row])) & bit;
+            }
         }
+        std::uint64_t* bits = &inputBits_[group / 64];
+        forEachRow(count, inputWords_, [&](std::size_t row, std::size_t word) {
+            bits[word] |= std::uint64_t{plane[row]} << (group % 64);
+        });
     }
     return end;
 }
 
 void Ports::close(Row end) {
-    for (Row row = first_; row < end; ++row) {
-        for (std::size_t word = 0; word < outputWords_; ++word) {
-            for (std::uint64_t bits = outputs(row)[word]; bits != 0; bits &= bits - 1) {
-                const std::size_t output = word * 64 + std::countr_zero(bits);
-                store_.outputs[output]->kinds()[row] = outputKinds_[output];
+    const std::size_t count = end - first_;
+    for (std::size_t group = 0; group < outputKinds_.size(); group += 8) {
+        Plane plane;
+        std::uint8_t seen = 0;
+        const std::uint64_t* bits = &outputBits_[group / 64];
+        forEachRow(count, outputWords_, [&](std::size_t row, std::size_t word) {
+            plane[row] = bits[word] >> (group % 64);
+            seen |= plane[row];
+        });
+        for (; seen != 0; seen &= seen - 1) {
+            const std::size_t output = group + std::countr_zero(seen);
+            const auto kind = static_cast<std::uint8_t>(outputKinds_[output]);
+            const std::uint8_t bit = 1U << (output % 8);
+            Kind* kinds = store_.outputs[output]->kinds() + first_;
+            for (std::size_t row = 0; row < count; ++row) {
+                kinds[row] = static_cast<Kind>(maskOf((plane[row] & bit) != 0) & kind);
             }
         }
     }
@@ -173,14 +219,25 @@ void Ports::storeVariable(const VariablePort<Column>& output, Row row) {
 Row Ports::firstBreach(std::size_t relation, Row first, Row end) const {
     const std::vector<Id>& inputs = related_[relation];
     const bool isImplication = plan_.program.relations[relation].form == Relation::Form::Implies;
-    for (Row row = first; row < end; ++row) {
-        const auto isGiven = [&](Id input) { return inputColumns_[input]->present(row); };
-        if (isImplication ? isGiven(inputs[0]) && !isGiven(inputs[1])
-                          : std::count_if(inputs.begin(), inputs.end(), isGiven) > 1) {
-            return row;
+    const std::size_t count = end - first;
+    Plane given;
+    Plane isBroken;
+    const Kind* kinds = inputColumns_[inputs[0]]->kinds() + first;
+    for (std::size_t row = 0; row < count; ++row) {
+        given[row] = maskOf(isPresent(kinds[row]));
+        isBroken[row] = 0;
+    }
+    const std::uint8_t flip = maskOf(isImplication);
+    for (const Id input : std::span(inputs).subspan(1)) {
+        kinds = inputColumns_[input]->kinds() + first;
+        for (std::size_t row = 0; row < count; ++row) {
+            const std::uint8_t present = maskOf(isPresent(kinds[row]));
+            isBroken[row] |= given[row] & (present ^ flip);
+            given[row] |= present;
         }
     }
-    return end;
+    const auto* breach = static_cast<std::uint8_t*>(std::memchr(isBroken.data(), 0xff, count));
+    return breach == nullptr ? end : first + (breach - isBroken.data());
 }
 
 void Ports::failRelation(std::size_t relation, Row row) const {

@@ -13,7 +13,7 @@ namespace retick::reaction {
 
 class Ports {
 public:
-    static constexpr std::size_t kLongestBatch = 256;
+    static constexpr std::size_t kLongestBatch = 512;
 
     Ports(const Plan& plan, Store& store);
     void connect(Wiring& wiring);
@@ -31,13 +31,18 @@ public:
     std::size_t outputWords() const { return outputWords_; }
     Kind outputKind(std::size_t output) const { return outputKinds_[output]; }
 
+    /// Whether the next two have anything to do.
+    bool hasValues() const {
+        return !wordInputs_.empty() || hasOtherInputs_ || !outputVariables_.empty();
+    }
     /// Before a tick, and after it.
     void loadValues(Row row) {
         std::uint64_t* const words = store_.words.data();
         for (const WordInput& input : wordInputs_) {
-            const Kind kind = input.column->kind(row);
-            const std::uint64_t given = kind == Kind::Pure ? input.bare : input.column->word(row);
-            words[input.where] = kind == Kind::Absent ? words[input.where] : given;
+            // Indexing spares a branch that random inputs would mislead.
+            const std::uint64_t choices[] = {words[input.where], input.bare, input.words[row]};
+            const Kind kind = input.kinds[row];
+            words[input.where] = choices[(kind >= Kind::Pure ? 1 : 0) + (kind > Kind::Pure ? 1 : 0)];
         }
         if (hasOtherInputs_) {
             loadOthers(row);
@@ -55,6 +60,9 @@ private:
         Register where;
         /// What the bare name stands for.
         std::uint64_t bare;
+        /// The column's cells during a batch.
+        const Kind* kinds = nullptr;
+        const std::uint64_t* words = nullptr;
     };
     template <typename Cells>
     struct VariablePort {

@@ -86,6 +86,7 @@ Register Assembler::temporary() {
 void Assembler::begin() {
     action_.first = plan_.code.size();
     action_.firstNeed = plan_.needs.size();
+    action_.readsPresence = false;
     temporariesInUse_ = 0;
 }
 
@@ -142,6 +143,7 @@ Register Assembler::compute(Id id, Register into) {
         case Op::Present:
         case Op::WasPresent:
             plan_.needs.push_back({expression.op, expression.target, temporary()});
+            action_.readsPresence = true;
             return plan_.needs.back().into;
         case Op::Value:
             if (plan_.signals[expression.target].isEmitted &&

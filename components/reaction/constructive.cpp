@@ -4,11 +4,12 @@
 #include <algorithm>
 
 #include "components/mutants.h"
+#include "components/reaction/sorted_code.h"
 
 namespace retick::reaction {
 
 Constructive::Constructive(const Plan& plan, Effects& effects)
-    : Control(plan, effects), progress_(plan.nodes.size()), possibleAt_(plan.signals.size()) {
+    : TreeControl(plan, effects), progress_(plan.nodes.size()), possibleAt_(plan.signals.size()) {
     for (Id signal = 0; signal < plan.signals.size(); ++signal) {
         possibleAt_[signal] = plan.signals[signal].isEmitted ? walk_ : 0;
     }
@@ -41,7 +42,7 @@ void Constructive::runThreads(bool isFirst) {
 }
 
 template <Constructive::Entry entry>
-Constructive::Code Constructive::run(Id id) {
+Code Constructive::run(Id id) {
     const Node& node = plan_.nodes[id];
     if constexpr (entry == Entry::Start) {
         effects_.noteStart(id);
@@ -80,37 +81,33 @@ Constructive::Code Constructive::run(Id id) {
     }
 }
 
-Constructive::Code Constructive::runAction(Id id, const Node& node) {
+Code Constructive::runAction(Id id, const Node& node) {
     if (node.action != kNone && !isReady(node.action)) {
         return kBlocked;
     }
     ++steps_;
-    if (node.what == Do::Emit) {
-        emit(id);
-    } else {
-        perform(node.action + (node.what == Do::Initialize && isPresent(node.target) ? 1 : 0));
-    }
+    act(id);
     return kEnds;
 }
 
 template <Constructive::Entry entry>
-Constructive::Code Constructive::runSequence(Id id, const Node& node) {
+Code Constructive::runSequence(Id id, const Node& node) {
     if (node.childCount == 0) {
         return kEnds;
     }
     const Id* children = plan_.childrenOf(node);
-    Id index = entry == Entry::Start ? 0 : progress_[id].child;
+    Id index = entry == Entry::Start ? 0 : positions_[id].child;
     Code code = run<entry>(children[index]);
     while (code == kEnds && ++index < node.childCount) {
         code = run<Entry::Start>(children[index]);
     }
-    progress_[id].child = index;
+    positions_[id].child = index;
     return code;
 }
 
 template <Constructive::Entry entry>
-Constructive::Code Constructive::runBranch(Id id, const Node& node) {
-    Id& child = progress_[id].child;
+Code Constructive::runBranch(Id id, const Node& node) {
+    Id& child = positions_[id].child;
     if (entry != Entry::Start && child != kNone) {
         return run<entry>(plan_.childrenOf(node)[child]);
     }
@@ -125,10 +122,10 @@ Constructive::Code Constructive::runBranch(Id id, const Node& node) {
 }
 
 template <Constructive::Entry entry>
-Constructive::Code Constructive::runParallel(const Node& node) {
+Code Constructive::runParallel(const Node& node) {
     Code highest = kEnds;
     for (const Id child : std::span(plan_.childrenOf(node), node.childCount)) {
-        Code& code = progress_[child].code;
+        Code& code = positions_[child].code;
         if (entry == Entry::Start || code == (entry == Entry::Resume ? kPauses : kBlocked)) {
             code = run<entry>(child);
         }
@@ -138,7 +135,7 @@ Constructive::Code Constructive::runParallel(const Node& node) {
 }
 
 template <Constructive::Entry entry>
-Constructive::Code Constructive::runLoop(Id id, const Node& node) {
+Code Constructive::runLoop(Id id, const Node& node) {
     bool& isFresh = progress_[id].isFresh;
     if constexpr (entry != Entry::Proceed) {
         isFresh = entry == Entry::Start;
@@ -156,26 +153,23 @@ Constructive::Code Constructive::runLoop(Id id, const Node& node) {
 }
 
 template <Constructive::Entry entry>
-Constructive::Code Constructive::runScope(Id id, const Node& node) {
+Code Constructive::runScope(Id id, const Node& node) {
     if constexpr (entry == Entry::Start) {
         for (const Id signal : plan_.program.statements[id].signals) {
-            signals_[signal] = {};
             possibleAt_[signal] = plan_.signals[signal].isEmitted ? walk_ : 0;
         }
-        perform(node.action);
+        renew(id);
     }
     const Code code = run<entry>(plan_.childrenOf(node)[0]);
     if (node.hasMemory && code == kPauses) {
-        for (const Id signal : plan_.program.statements[id].signals) {
-            remember(signal);
-        }
+        rememberSignalsOf(id);
     }
     return code;
 }
 
 template <Constructive::Entry entry>
-Constructive::Code Constructive::runTrap(Id id, const Node& node) {
-    Id& child = progress_[id].child;
+Code Constructive::runTrap(Id id, const Node& node) {
+    Id& child = positions_[id].child;
     if constexpr (entry == Entry::Start) {
         child = 0;
     }
@@ -192,14 +186,15 @@ Constructive::Code Constructive::runTrap(Id id, const Node& node) {
 }
 
 template <Constructive::Entry entry>
-Constructive::Code Constructive::runAbort(Id id, const Node& node) {
+Code Constructive::runAbort(Id id, const Node& node) {
     Progress& progress = progress_[id];
     const Id* children = plan_.childrenOf(node);
-    if (entry != Entry::Start && progress.child != 0) {
-        return run<entry>(children[progress.child]);
+    if (entry != Entry::Start && positions_[id].child != 0) {
+        return run<entry>(children[positions_[id].child]);
     }
     if constexpr (entry != Entry::Proceed) {
-        progress.child = progress.counted = progress.passed = 0;
+        positions_[id].child = 0;
+        progress.counted = progress.passed = 0;
         progress.hasFired = progress.hasEntered = false;
         progress.isFresh = entry == Entry::Start;
     }
@@ -207,7 +202,7 @@ Constructive::Code Constructive::runAbort(Id id, const Node& node) {
         return kBlocked;
     }
     const bool isDecided = testDelays(id, node, progress);
-    Code& body = progress_[children[0]].code;
+    Code& body = positions_[children[0]].code;
     if (node.isWeak || (isDecided && !progress.hasFired)) {
         if (!std::exchange(progress.hasEntered, true)) {
             body =
@@ -222,8 +217,8 @@ Constructive::Code Constructive::runAbort(Id id, const Node& node) {
     if (!isDecided) {
         return kBlocked;
     }
-    progress.child = 1 + progress.passed;
-    return run<Entry::Start>(children[progress.child]);
+    positions_[id].child = 1 + progress.passed;
+    return run<Entry::Start>(children[positions_[id].child]);
 }
 
 bool Constructive::loadCounts(const Node& node, Progress& progress) {
@@ -260,14 +255,14 @@ bool Constructive::testDelays(Id id, const Node& node, Progress& progress) {
 }
 
 template <Constructive::Entry entry>
-Constructive::Code Constructive::runSuspend(Id id, const Node& node) {
+Code Constructive::runSuspend(Id id, const Node& node) {
     Progress& progress = progress_[id];
     const Id body = plan_.childrenOf(node)[0];
     if constexpr (entry != Entry::Proceed) {
         progress.passed = 0;
         progress.hasFired = progress.hasEntered = false;
         progress.isFresh = entry == Entry::Start;
-        progress.child = entry == Entry::Start ? kNone : progress.child;
+        positions_[id].child = entry == Entry::Start ? kNone : positions_[id].child;
     } else if (progress.hasEntered) {
         return run<Entry::Proceed>(body);
     }
@@ -278,7 +273,7 @@ Constructive::Code Constructive::runSuspend(Id id, const Node& node) {
         return kPauses;
     }
     progress.hasEntered = true;
-    return std::exchange(progress.child, 0) == kNone ? run<Entry::Start>(body)
+    return std::exchange(positions_[id].child, 0) == kNone ? run<Entry::Start>(body)
                                                      : run<Entry::Resume>(body);
 }
 
@@ -324,62 +319,10 @@ Constructive::Truth Constructive::foreseeCompound(const Condition& test) {
     }
 }
 
-void Constructive::saveThreads(ControlState& state) const {
-    if (!hasEnded_) {
-        listRestingPlaces(plan_.program.root, state);
-    }
-}
-
-void Constructive::listRestingPlaces(Id id, ControlState& state) const {
-    for (;;) {
-        const Node& node = plan_.nodes[id];
-        const Id* children = plan_.childrenOf(node);
-        if (node.what == Do::Parallel) {
-            for (const Id child : std::span(children, node.childCount)) {
-                if (progress_[child].code == kPauses) {
-                    listRestingPlaces(child, state);
-                }
-            }
-            return;
-        }
-        const Id child = node.what == Do::Loop || node.what == Do::Scope ? 0 : progress_[id].child;
-        if (child >= node.childCount) {
-            state.push_back(id);
-            return;
-        }
-        id = children[child];
-    }
-}
-
-void Constructive::loadThreads(std::span<const std::uint32_t> threads) {
-    hasEnded_ = threads.empty();
-    for (Id id : threads) {
-        progress_[id].child = kNone;
-        for (Id parent = plan_.nodes[id].parent; parent != kNone; parent = plan_.nodes[id].parent) {
-            const Node& node = plan_.nodes[parent];
-            Progress& progress = progress_[parent];
-            const bool isLoaded = std::exchange(progress.loadedAt, tick_) == tick_;
-            if (node.what == Do::Parallel && !isLoaded) {
-                for (const Id child : std::span(plan_.childrenOf(node), node.childCount)) {
-                    progress_[child].code = kEnds;
-                }
-            }
-            progress.child = plan_.nodes[id].position;
-            progress_[id].code = kPauses;
-            if (isLoaded) {
-                break;
-            }
-            id = parent;
-        }
-    }
-}
-
-std::vector<Id> Constructive::restingPlaces(std::span<const std::uint32_t> state) const {
-    const std::span<const std::uint32_t> threads = threadsOf(state);
-    return {threads.begin(), threads.end()};
-}
-
 std::unique_ptr<Control> makeConstructive(const Plan& plan, Effects& effects) {
+    if (plan.sorted) {
+        return makeSorted(plan, effects);
+    }
     return std::make_unique<Constructive>(plan, effects);
 }
 

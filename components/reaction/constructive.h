@@ -1,5 +1,6 @@
 // Esterel's discipline: a test waits until its signal is emitted, or no longer can be.
 //
+// This runs the programs that have no sorted code, as their signals depend on each other in a cycle.
 // A tick alternates between two walks over the active part of the program. One runs what must run,
 // until every thread has completed or is blocked (constructive.cpp). The other goes on from the
 // blocked places without doing anything, and marks the signals that can still be emitted
@@ -13,21 +14,15 @@
 #include <set>
 #include <utility>
 
-#include "components/reaction/control.h"
+#include "components/reaction/tree_control.h"
 
 namespace retick::reaction {
 
-class Constructive final : public Control {
+class Constructive final : public TreeControl {
 public:
     Constructive(const Plan& plan, Effects& effects);
 
-    std::vector<Id> restingPlaces(std::span<const std::uint32_t> state) const override;
-
 private:
-    /// How a statement completes in a tick: it ends, pauses, or leaves `code - 1` traps.
-    using Code = std::uint32_t;
-    static constexpr Code kEnds = 0;
-    static constexpr Code kPauses = 1;
     static constexpr Code kBlocked = kNone;
     /// A bit for each Code.
     using Codes = std::uint64_t;
@@ -40,10 +35,6 @@ private:
     enum class Truth : std::uint8_t { False, True, Unknown };
 
     struct Progress {
-        /// The child that is active, or kNone while none has started.
-        Id child = kNone;
-        /// Of a branch of a Parallel and of the body of an Abort: how it has completed so far.
-        Code code = kEnds;
         /// Of an Abort or a Suspend: how many of its counts are set and how many delays have been
         /// passed over in this tick, and whether the next one has ended.
         std::uint32_t counted = 0;
@@ -53,8 +44,6 @@ private:
         bool isFresh = false;
         /// Of an Abort or a Suspend: whether its body has been entered in this tick.
         bool hasEntered = false;
-        /// The last tick in which a saved state made it active.
-        std::uint64_t loadedAt = 0;
     };
 
     /// A signal that keeps a statement from going on.
@@ -65,9 +54,6 @@ private:
     };
 
     void runThreads(bool isFirst) override;
-    void saveThreads(ControlState& state) const override;
-    void loadThreads(std::span<const std::uint32_t> threads) override;
-    void listRestingPlaces(Id id, ControlState& state) const;
 
     // What must run.
     template <Entry entry>
@@ -131,7 +117,6 @@ private:
     void listWaitsOfAction(Id statement, Id action, std::vector<Wait>& waits) const;
 
     std::vector<Progress> progress_;
-    bool hasEnded_ = false;
     /// Grows with each step that is not blocked.
     std::uint64_t steps_ = 0;
 

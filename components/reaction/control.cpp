@@ -10,6 +10,7 @@ Control::Control(const Plan& plan, Effects& effects)
     for (Id id = 0; id < plan.signals.size(); ++id) {
         const SignalPlan& signal = plan.signals[id];
         signals_[id].isInput = signal.input != kNone;
+        signals_[id].isOutput = signal.output != kNone && signal.input == kNone;
         if (signal.input != kNone && signal.output != kNone) {
             passedThrough_.push_back(id);
         }
@@ -24,9 +25,7 @@ void Control::react() {
     emitted_.clear();
     runThreads(!std::exchange(hasStarted_, true));
     for (const Id signal : emitted_) {
-        if (plan_.signals[signal].output != kNone && !signals_[signal].isInput) {
-            report(signal);
-        }
+        report(signal);
     }
     for (const Id signal : passedThrough_) {
         report(signal);
@@ -132,15 +131,13 @@ void Control::emitValue(Id statement) {
     throw Error(std::move(diagnostic));
 }
 
-const Action& Control::prepare(Id action) {
-    const Action& prepared = plan_.actions[action];
-    for (const Need& need : plan_.needsOf(prepared)) {
+void Control::providePresence(const Action& action) {
+    for (const Need& need : plan_.needsOf(action)) {
         if (need.op != Op::Value) {
             effects_.set(need.into, need.op == Op::Present ? isPresent(need.signal)
                                                            : signals_[need.signal].wasPresent);
         }
     }
-    return prepared;
 }
 
 }  // namespace retick::reaction

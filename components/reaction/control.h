@@ -24,9 +24,6 @@ public:
     void save(ControlState& state) const;
     void load(std::span<const std::uint32_t> state);
 
-    /// Whether the signal was emitted in the last tick, and has not been cleared since.
-    bool wasEmitted(Id signal) const { return signals_[signal].presentAt == tick_; }
-
     /// The statements at which the threads of a state rest.
     virtual std::vector<Id> restingPlaces(std::span<const std::uint32_t> state) const = 0;
 
@@ -41,6 +38,8 @@ protected:
         /// An Emit that was last found to be still possible.
         Id possibleEmitter = kNone;
         bool isInput = false;
+        /// Whether it is an output and no input.
+        bool isOutput = false;
         bool wasPresent = false;
     };
 
@@ -63,11 +62,14 @@ protected:
         if (node.action != kNone) {
             emitValue(statement);
         }
-        SignalState& state = signals_[node.target];
-        if (state.presentAt != tick_) {
-            state.presentAt = tick_;
-            emitted_.push_back(node.target);
+        makePresent(node.target);
+    }
+    void makePresent(Id signal) {
+        SignalState& state = signals_[signal];
+        if (state.isOutput && state.presentAt != tick_) {
+            emitted_.push_back(signal);
         }
+        state.presentAt = tick_;
     }
     void perform(Id action) { effects_.perform(prepare(action)); }
     bool test(Id action) { return effects_.test(prepare(action)); }
@@ -82,7 +84,14 @@ protected:
 private:
     bool ask(Id signal);
     void emitValue(Id statement);
-    const Action& prepare(Id action);
+    const Action& prepare(Id action) {
+        const Action& prepared = plan_.actions[action];
+        if (prepared.readsPresence) {
+            providePresence(prepared);
+        }
+        return prepared;
+    }
+    void providePresence(const Action& action);
     void report(Id signal);
 
     bool hasStarted_ = false;

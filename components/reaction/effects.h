@@ -81,6 +81,8 @@ public:
             note({statement, holds ? Watch::Event::Holds : Watch::Event::Fails, delay});
         }
     }
+    /// Whether these two have anything to do in this tick.
+    bool isWatched() const { return isWatched_; }
     void setThread(Id thread) { thread_ = thread; }
 
     /// Whether the data is ahead of control, which is still catching up with `known`.

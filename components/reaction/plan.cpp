@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "components/reaction/assembler.h"
+#include "components/reaction/sorted_code.h"
 
 namespace retick::reaction {
 namespace {
@@ -351,6 +352,12 @@ private:
     }
 
     Id dataCondition(Id expression) {
+        // An integer needs no conversion to be tested.
+        if (const Expression& test = program_.expressions[expression];
+            test.op == Op::Convert &&
+            program_.expressions[test.operands[0]].type == DataType::Integer) {
+            expression = test.operands[0];
+        }
         assembler_.begin();
         return add({Condition::Form::Data, assembler_.end(assembler_.evaluate(expression))});
     }
@@ -371,6 +378,9 @@ private:
 
 Plan::Plan(Program source, const Plan* original) : program(std::move(source)) {
     Planner(*this).run(original);
+    if (program.discipline == Discipline::Constructive) {
+        sorted = sortCode(*this);
+    }
 }
 
 std::vector<bool> Plan::around(const std::vector<Id>& statements) const {

@@ -27,6 +27,7 @@ struct Action {
     Register result = 0;
     std::uint32_t firstNeed = 0;
     std::uint32_t needCount = 0;
+    bool readsPresence = false;
 };
 
 /// A test, as far as control can follow it.
@@ -112,6 +113,8 @@ struct CallSite {
     Span span{};
 };
 
+struct SortedCode;
+
 struct Plan {
     /// With `original`, it keeps all that the original keeps, so that their states are alike.
     explicit Plan(Program source, const Plan* original = nullptr);
@@ -139,6 +142,8 @@ struct Plan {
     std::vector<std::uint64_t> words;
     std::vector<std::string> texts;
     std::vector<Slot> slots;
+    /// Of a constructive program, if one order suits all of its ticks.
+    std::shared_ptr<const SortedCode> sorted;
 
     const Id* childrenOf(const Node& node) const { return childLists.data() + node.firstChild; }
     /// For each statement, whether it is one of `statements` or holds one.

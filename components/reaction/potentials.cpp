@@ -83,7 +83,7 @@ Constructive::Codes Constructive::canSequence(Id id, const Node& node) {
         return kCanEnd;
     }
     const Id* children = plan_.childrenOf(node);
-    Id index = entry == Entry::Start ? 0 : progress_[id].child;
+    Id index = entry == Entry::Start ? 0 : positions_[id].child;
     Codes codes = can<entry>(children[index]);
     while ((codes & kCanEnd) != 0 && ++index < node.childCount) {
         codes = (codes & ~kCanEnd) | canStart<entry>(children[index]);
@@ -94,8 +94,8 @@ Constructive::Codes Constructive::canSequence(Id id, const Node& node) {
 template <Constructive::Entry entry>
 Constructive::Codes Constructive::canBranch(Id id, const Node& node) {
     const Id* children = plan_.childrenOf(node);
-    if (entry != Entry::Start && progress_[id].child != kNone) {
-        return can<entry>(children[progress_[id].child]);
+    if (entry != Entry::Start && positions_[id].child != kNone) {
+        return can<entry>(children[positions_[id].child]);
     }
     const Truth truth = foresee(plan_.triggers[node.firstTrigger].condition);
     Codes codes = 0;
@@ -112,7 +112,7 @@ template <Constructive::Entry entry>
 Constructive::Codes Constructive::canParallel(const Node& node) {
     Codes codes = kCanEnd;
     for (const Id child : std::span(plan_.childrenOf(node), node.childCount)) {
-        const Code code = progress_[child].code;
+        const Code code = positions_[child].code;
         const bool goesOn =
             entry == Entry::Start || code == (entry == Entry::Resume ? kPauses : kBlocked);
         codes = together(codes, goesOn ? can<entry>(child) : Codes{1} << code);
@@ -144,7 +144,7 @@ Constructive::Codes Constructive::canStartScope(Id id, const Node& node) {
 template <Constructive::Entry entry>
 Constructive::Codes Constructive::canTrap(Id id, const Node& node) {
     const Id* children = plan_.childrenOf(node);
-    if (entry != Entry::Start && progress_[id].child != 0) {
+    if (entry != Entry::Start && positions_[id].child != 0) {
         return can<entry>(children[1]);
     }
     const Codes body = can<entry>(children[0]);
@@ -159,8 +159,8 @@ template <Constructive::Entry entry>
 Constructive::Codes Constructive::canAbort(Id id, const Node& node) {
     const Progress& progress = progress_[id];
     const Id* children = plan_.childrenOf(node);
-    if (entry != Entry::Start && progress.child != 0) {
-        return can<entry>(children[progress.child]);
+    if (entry != Entry::Start && positions_[id].child != 0) {
+        return can<entry>(children[positions_[id].child]);
     }
     const bool isBegun = entry == Entry::Proceed;
     const bool isFresh = entry == Entry::Start || (isBegun && progress.isFresh);
@@ -168,7 +168,7 @@ Constructive::Codes Constructive::canAbort(Id id, const Node& node) {
         if (!isBegun || !progress.hasEntered) {
             return isFresh ? canStart<entry>(children[0]) : can<Entry::Resume>(children[0]);
         }
-        const Code code = progress_[children[0]].code;
+        const Code code = positions_[children[0]].code;
         return code == kBlocked ? can<Entry::Proceed>(children[0]) : Codes{1} << code;
     };
     const Codes body = node.isWeak ? canBody() : kCanPause;
@@ -205,7 +205,7 @@ Constructive::Codes Constructive::canSuspend(Id id, const Node& node) {
         trigger.isImmediate || entry != Entry::Start ? foresee(trigger.condition) : Truth::False;
     Codes codes = truth == Truth::False ? 0 : kCanPause;
     if (truth != Truth::True) {
-        const bool starts = entry == Entry::Start || progress.child == kNone;
+        const bool starts = entry == Entry::Start || positions_[id].child == kNone;
         codes |= starts ? canStart<entry>(body) : can<Entry::Resume>(body);
     }
     return codes;
@@ -261,25 +261,25 @@ void Constructive::listWaits(Id id, std::vector<Wait>& waits) {
         listWaitsOfAction(id, node.action, waits);
     } else if (node.what == Do::Parallel) {
         for (const Id child : std::span(children, node.childCount)) {
-            if (progress_[child].code == kBlocked) {
+            if (positions_[child].code == kBlocked) {
                 listWaits(child, waits);
             }
         }
     } else if (node.what == Do::Loop || node.what == Do::Scope) {
         listWaits(children[0], waits);
-    } else if (node.what == Do::Abort && progress.child == 0) {
+    } else if (node.what == Do::Abort && positions_[id].child == 0) {
         if (node.hasMemory && progress.isFresh && progress.counted < node.triggerCount) {
             listWaitsOfAction(id, trigger(progress.counted).load, waits);
         } else if (!progress.hasFired && progress.passed < node.triggerCount) {
             listWaitsOfTest(id, trigger(progress.passed).condition, waits);
         }
-        if (progress.hasEntered && progress_[children[0]].code == kBlocked) {
+        if (progress.hasEntered && positions_[children[0]].code == kBlocked) {
             listWaits(children[0], waits);
         }
-    } else if (node.what == Do::Suspend ? !progress.hasEntered : progress.child == kNone) {
+    } else if (node.what == Do::Suspend ? !progress.hasEntered : positions_[id].child == kNone) {
         listWaitsOfTest(id, trigger(0).condition, waits);
     } else {
-        listWaits(children[progress.child], waits);
+        listWaits(children[positions_[id].child], waits);
     }
 }
 

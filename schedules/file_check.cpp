@@ -6,8 +6,23 @@
 
 #include "schedules/failure_text.h"
 #include "schedules/hints.h"
+#include "traces/format.h"
 
 namespace retick {
+namespace {
+
+void mentionEmptyRow(const TraceReader& reader, Fault& fault) {
+    const auto* file = dynamic_cast<const FileReader*>(&reader);
+    const std::uint32_t line = file != nullptr ? file->firstEmptyRow() : 0;
+    if (line != 0 && line <= fault.divergence->place.line) {
+        fault.hints.push_back(fmt::format(
+            "the empty row in line {} is ambiguous, and counts as a tick with nothing present; "
+            "with a column 'tick', empty rows are passed over",
+            line));
+    }
+}
+
+}  // namespace
 
 FileCheck::FileCheck(LoadedModel& model, std::size_t implementation, const TraceFile* file,
                      const RunOptions& run, const CheckOptions& options)
@@ -64,6 +79,7 @@ void FileCheck::runTraces(const Listener& listener) {
         result.traceFile = replay->file();
         if (result.fault && result.fault->divergence) {
             result.message = faultMessage(result);
+            mentionEmptyRow(replay->reader(), *result.fault);
         }
         const bool goesOn = listener.goesOn(result);
         const std::lock_guard lock(mutex_);

@@ -36,6 +36,8 @@ public:
     virtual std::uint64_t traceEnd() const { return offset(); }
     /// Where new traces go once all are read, if that is not the end of the file.
     virtual std::uint64_t appendOffset() const { return UINT64_MAX; }
+    /// The line of this trace's first tick that could as well be an empty row between ticks, or 0.
+    virtual std::uint32_t firstEmptyRow() const { return 0; }
 
     /// `text` is the tick just read: the bytes between `offset()` before and after `readTick`.
     /// Gives it back with other outputs, and all else as written. Throws Error if the file cannot

@@ -108,6 +108,10 @@ Timing Feed::timing() const {
 }
 
 Column& Feed::column(std::string_view name, Side side, Place place) {
+    return *columns_.emplace_back(&bind(name, side, place));
+}
+
+Column& Feed::bind(std::string_view name, Side side, Place place) {
     std::string framed(name);
     if (const auto renamed = source_.rename.find(framed); renamed != source_.rename.end()) {
         framed = renamed->second;
@@ -215,6 +219,14 @@ Column& Feed::bindOutput(const std::string& name, Side stated, Place place, bool
         bindings_.push_back({&signal, signal.expected, false, isPlain});
     }
     return *signal.expected;
+}
+
+std::size_t Feed::bytesIn(Row row) const {
+    std::size_t size = 0;
+    for (const Column* column : columns_) {
+        size += hasBytes(column->kind(row)) ? column->bytes(row).size() : 0;
+    }
+    return size;
 }
 
 Value Feed::defaultOf(const Signal& signal) const {

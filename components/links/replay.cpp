@@ -11,6 +11,8 @@ namespace {
 
 /// A block of ticks ends early after this much text, so that large values take bounded memory.
 constexpr std::uint64_t kBlockBytes = std::uint64_t{2} << 20;
+/// A value that is held from tick to tick takes no text, so its size is looked at this often.
+constexpr std::size_t kHeldTicks = 16;
 
 }  // namespace
 
@@ -118,11 +120,17 @@ void Replay::advance(Rows& rows) {
     std::optional<Diagnostic> error;
     try {
         const std::uint64_t lastByte = isInTrace_ ? reader().offset() + kBlockBytes : 0;
+        std::uint64_t heldBytes = 0;
         while (isInTrace_ && end < rows.end && readTick(end)) {
             const TraceReader& read = reader();
             frame_->marks->setPlace(end, read.tickPlace());
             frame_->marks->words()[end++] = read.tickTime();
-            if (read.offset() > lastByte) {
+            if ((end - first) % kHeldTicks == 1) {
+                for (const auto& feed : feeds_) {
+                    heldBytes += kHeldTicks * feed->bytesIn(end - 1);
+                }
+            }
+            if (read.offset() > lastByte || heldBytes > 2 * kBlockBytes) {
                 break;
             }
         }

@@ -1,6 +1,8 @@
 // CSV, RIF and KTrace.
 #include <random>
 
+#include "components/links/replay.h"
+#include "core/scheduler.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/table_text.h"
 #include "traces/csv/plain_row.h"
@@ -100,6 +102,37 @@ TEST_CASE("A column that the simulator lacks is never dropped in silence", "[csv
     CHECK(box.run("retick check").status == 0);
 }
 
+TEST_CASE("A failure behind an empty row says that the row counts as a tick", "[csv]") {
+    const Sandbox box;
+    box.copy("examples/lamp/lamp.s", "lamp.s");
+    box.write("lamp.csv", "ON,GLOW\n,\n1,1\n,\n");
+    CHECK_THAT(box.run("retick check").out,
+               contains("tick 2") && contains("the empty row in line 2 is ambiguous"));
+    box.write("lamp.csv", "tick,ON,GLOW\n0,,\n1,1,1\n,,\n");
+    CHECK(box.run("retick check").status == 0);
+}
+
+TEST_CASE("A large value that is held for many ticks ends a block of them early", "[ktrace]") {
+    const Sandbox box;
+    const auto file =
+        box.write("m.ktrace", "=> note=\"" + repeated("x", 1 << 20) + "\"" + repeated(";", 100));
+    struct Blocks : Component {
+        Role role() const override { return Role::Simulator; }
+        void connect(Wiring&) override {}
+        void advance(Rows& rows) override {
+            longest = std::max(longest, rows.end - rows.next);
+            rows.next = rows.end;
+        }
+        std::size_t longest = 0;
+    };
+    const auto blocks = std::make_shared<Blocks>();
+    const auto replay = std::make_shared<Replay>(std::vector<TraceSource>{{file}});
+    Scheduler scheduler({{"replay", replay}, {"blocks", blocks}});
+    REQUIRE(replay->nextTrace());
+    CHECK(scheduler.run().ticks == 100);
+    CHECK(blocks->longest <= 4);
+}
+
 TEST_CASE("record adds to a table and leaves its rows as they are written", "[csv]") {
     const Sandbox box;
     box.copy("examples/lamp/lamp.s", "lamp.s");
@@ -180,6 +213,7 @@ TEST_CASE("A broken KTrace file is refused with its place", "[ktrace]") {
          {"/* a=1;", "1:1: error: this comment is never closed"},
          {"! reset;\nA % Output: B;", "let its name end in .eso"},
          {"a=" + repeated("{", 100'000), "nested deeper than the limit"},
+         {"a[999999]=1; b[999999]=1;", "1:14: error: the tick is larger than the limit"},
          {"a[1000000]=1;", "each from 0 to 999999"},
          {"a[999999][999999]=1;", "more elements than the limit"},
          {repeated("a=1\n", 5 << 20), "larger than the limit"}}));

@@ -138,6 +138,15 @@ TEST_CASE("A broken dump is refused with its place", "[vcd]") {
     CHECK_THAT(kRegister.read("t.vcd", text), contains(message));
 }
 
+TEST_CASE("A dump whose signals are together too wide for a tick is refused", "[vcd]") {
+    std::string text;
+    for (char name = 'a'; name <= 'z'; ++name) {
+        text += std::string("$var wire 1048576 ! ") + name + " $end\n";
+    }
+    CHECK_THAT(Interface().read("t.vcd", text + "$enddefinitions $end x!"),
+               contains("17:21: error: the tick is larger than the limit"));
+}
+
 TEST_CASE("A dump from Icarus is read as its testbench printed it", "[vcd]") {
     if (!available("iverilog")) {
         return;

@@ -43,6 +43,7 @@ public:
     bool isEndless() const override { return resampler_ && options_.endless; }
     Place tickPlace() const override { return rowStart_.place; }
     std::uint64_t offset() const override { return cursor_.offset(); }
+    std::uint32_t firstEmptyRow() const override { return firstEmptyRow_; }
     std::optional<std::string> amendTick(std::string_view text,
                                          std::span<const Correction> corrections) override;
 
@@ -89,6 +90,7 @@ private:
     Tick rows_ = 0;
     double time_ = 0;
     Mark rowStart_;
+    std::uint32_t firstEmptyRow_ = 0;
 };
 
 void CsvReader::readHeader() {
@@ -153,6 +155,7 @@ bool CsvReader::nextTrace() {
     }
     ++trace_;
     rows_ = 0;
+    firstEmptyRow_ = 0;
     if (resampler_) {
         resampler_->restart();
     }
@@ -198,6 +201,8 @@ bool CsvReader::readRow(Row row) {
         const auto filled = std::count_if(record_.cells.begin(), record_.cells.end(),
                                           [](const CsvCell& cell) { return !cell.isEmpty(); });
         if (filled > 1 || traceColumn_ == kNone || tickColumn_ == kNone) {
+            firstEmptyRow_ =
+                filled == 0 && firstEmptyRow_ == 0 ? rowStart_.place.line : firstEmptyRow_;
             storeRecord(row);
             return true;
         }

@@ -93,6 +93,8 @@ private:
     std::uint64_t tickStart_ = 0;
     std::uint64_t assignmentsEnd_ = 0;
     bool hasArrow_ = false;
+    /// How many more elements its indexes may reach.
+    std::size_t elementBudget_ = 0;
 };
 
 bool KtraceReader::readPragmas() {
@@ -210,6 +212,7 @@ bool KtraceReader::readTick(Row row) {
     isInTick_ = true;
     tickPlace_ = lexer_.cursor().place();
     tickStart_ = assignmentsEnd_ = lexer_.cursor().offset();
+    elementBudget_ = kMaxElements;
     readAssignments(inputs_, row);
     hasArrow_ = lexer_.peek() == '=' && lexer_.cursor().at()[1] == '>';
     if (hasArrow_) {
@@ -356,15 +359,16 @@ void KtraceReader::readElement(Names& names, KtraceVariable& variable) {
         }
         variable.set(0, !isInput ? whole : port->start.present() ? port->start : port->type.rest());
     }
-    if (!variable.setElement(indexes, value, padding)) {
-        throw error(place,
-                    fmt::format("the array has more elements than the limit of {}", kMaxElements));
+    if (!variable.setElement(indexes, value, padding, elementBudget_)) {
+        throw error(place, fmt::format("the tick's arrays have more elements than the limit of {}",
+                                       kMaxElements));
     }
     variable.isWhole = false;
     unsettled_.push_back(&variable);
 }
 
 void KtraceReader::store(const Names& names, Row row) const {
+    std::size_t carried = 0;
     for (const auto& [variable, column, signalValue] : names.bindings) {
         const KtraceVariable* source = variable;
         Kind kind = variable->kind(0);
@@ -378,6 +382,9 @@ void KtraceReader::store(const Names& names, Row row) const {
                 variable->word(0));
         }
         if (hasBytes(kind)) {
+            if ((carried += source->bytes(0).size()) > kMaxTickSize) {
+                throw lexer_.cursor().source().tickTooLarge(tickPlace_);
+            }
             column->copy(row, *source, 0);
         } else {
             column->set(row, variable->isStated || names.side == Side::Input ? kind : Kind::Any,

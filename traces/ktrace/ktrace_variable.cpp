@@ -1,6 +1,6 @@
 #include "traces/ktrace/ktrace_variable.h"
 
-#include "traces/limits.h"
+#include <algorithm>
 
 namespace retick {
 
@@ -14,10 +14,9 @@ Value KtraceVariable::Node::value() const {
 }
 
 bool KtraceVariable::setElement(std::span<const std::size_t> indexes, const Value& value,
-                                const Value& padding) {
+                                const Value& padding, std::size_t& budget) {
     if (!tree_) {
         tree_ = Node{Column::value(0)};
-        treeSize_ = 0;
     }
     Node* node = &*tree_;
     for (const std::size_t index : indexes) {
@@ -27,9 +26,10 @@ bool KtraceVariable::setElement(std::span<const std::size_t> indexes, const Valu
         }
         node->leaf = {};
         const std::size_t size = std::max(node->elements.size(), index + 1);
-        if ((treeSize_ += size - oldSize) > kMaxElements) {
+        if (size - oldSize > budget) {
             return false;
         }
+        budget -= size - oldSize;
         node->elements.resize(size, {padding});
         node = &node->elements[index];
     }

@@ -15,9 +15,11 @@ class KtraceVariable : public Column {
 public:
     explicit KtraceVariable(std::string_view ownName) : Column(Type(), 1), name(ownName) {}
 
-    /// Sets an element, and makes room for it with `padding`. False if that takes the array past
-    /// kMaxElements. The column changes at `settle`, so that many elements cost no more than one.
-    bool setElement(std::span<const std::size_t> indexes, const Value& value, const Value& padding);
+    /// Sets an element, and makes room for it with `padding`. False if that takes more elements
+    /// than `budget`, which it lowers. The column changes at `settle`, so many elements cost as
+    /// much as one.
+    bool setElement(std::span<const std::size_t> indexes, const Value& value, const Value& padding,
+                    std::size_t& budget);
     void settle();
     /// Whether it holds nothing that `clear` would have to free.
     bool isPlain() const { return !hasBytes(kind(0)) && !tree_; }
@@ -50,7 +52,6 @@ private:
     };
 
     std::optional<Node> tree_;
-    std::size_t treeSize_ = 0;
 };
 
 }  // namespace retick

@@ -72,6 +72,8 @@ private:
     const ByteSource& source_;
     std::map<std::size_t, Holdings> holdings_;
     VcdSelection selection_;
+    /// Of all that is chosen. One `x` in the file may stand for each of them.
+    std::size_t bits_ = 0;
 };
 
 std::string Selector::nameIn(std::size_t scope, const VcdVariable& variable) const {
@@ -220,6 +222,11 @@ const VcdVariable* Selector::findClock(std::size_t scope) const {
 
 void Selector::choose(VcdChoice choice) {
     source_.checkName(choice.name, selection_.choices.size(), choice.parts[0]->place);
+    for (const VcdVariable* part : choice.parts) {
+        if ((bits_ += part->width) > kMaxTickSize) {
+            throw source_.tickTooLarge(part->place);
+        }
+    }
     if (choice.side == Side::Unknown) {
         choice.side = options_.side;
     }
@@ -254,7 +261,7 @@ void Selector::choosePorts(std::size_t scope) {
 
 void Selector::chooseAll(std::size_t scope) {
     std::set<std::pair<std::string, std::string_view>> seen;
-    std::set<std::string> taken;
+    std::map<std::string, std::size_t> taken;
     for (const VcdVariable& variable : header_.variables) {
         if (!header_.isWithin(variable.scope, scope)) {
             continue;
@@ -267,8 +274,8 @@ void Selector::chooseAll(std::size_t scope) {
             continue;
         }
         // Verilog's escaped name `\a.b` is not the `b` of a scope `a`.
-        while (!taken.insert(name).second) {
-            source_.checkName(name.insert(0, "\\"), 0, variable.place);
+        if (const std::size_t count = ++taken[name]; count > 1) {
+            name += fmt::format(" ({})", count);
         }
         choose({name, Side::Unknown, {&variable}});
     }

@@ -44,6 +44,9 @@ struct Mutant {
     /// It changes nothing in a tick in which none of these runs: a test that is forced true needs
     /// its TestFails. If empty, `points` stand for them.
     std::vector<std::uint32_t> triggers{};
+    /// Whether it may still cause an error in other ticks, as Esterel's causality does by what a
+    /// statement could do if it ran.
+    bool mayErrAnywhere = false;
 };
 
 /// The error of a tick that does not end.

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "components/reaction/model.h"
@@ -84,6 +85,22 @@ PointKind kindOf(Do what) {
     return what == Do::Emit ? PointKind::Emission : PointKind::Statement;
 }
 
+/// Whether a test or a read may have to wait for the program's own emission.
+bool waitsForItself(const Program& program) {
+    std::vector<bool> isEmitted(program.signals.size());
+    for (const Statement& statement : program.statements) {
+        if (statement.what == Do::Emit) {
+            isEmitted[statement.target] = true;
+        }
+    }
+    const auto waits = [&](const Expression& expression) {
+        return (expression.op == Op::Present || expression.op == Op::Value) &&
+               isEmitted[expression.target];
+    };
+    return program.discipline == Discipline::Constructive &&
+           std::any_of(program.expressions.begin(), program.expressions.end(), waits);
+}
+
 class InstrumentedProgram : public Instrumented {
 public:
     explicit InstrumentedProgram(const ProgramModel& model)
@@ -95,10 +112,12 @@ public:
         for (Id id = 0; id < program_.statements.size(); ++id) {
             visit(id);
         }
+        const bool canWait = waitsForItself(program_);
         for (auto& [text, draft] : std::exchange(drafts_, {})) {
             mutants_.push_back({sourceSpan(text.span), text.replacement, std::move(draft.change),
                                 withoutRepeats(std::move(draft.points)),
-                                withoutRepeats(std::move(draft.triggers))});
+                                withoutRepeats(std::move(draft.triggers)),
+                                canWait && changesControl(draft.rewrite)});
             rewrites_.push_back(std::move(draft.rewrite));
         }
     }
@@ -119,6 +138,18 @@ public:
     }
 
 private:
+    /// Whether it changes which statements could run in a tick, as far as signals decide that.
+    bool changesControl(const Rewrite& rewrite) const {
+        const auto isPreemption = [this](const auto& part) {
+            return program_.statements[part.first].what != Do::Emit;
+        };
+        const auto isOnSignals = [this](const auto& part) {
+            return signalTests_.contains(part.first);
+        };
+        return std::any_of(rewrite.statements.begin(), rewrite.statements.end(), isPreemption) ||
+               std::any_of(rewrite.expressions.begin(), rewrite.expressions.end(), isOnSignals);
+    }
+
     SourceSpan sourceSpan(Span span) const {
         return span.empty() ? SourceSpan{}
                             : SourceSpan{program_.sources[span.file], span.offset, span.length};
@@ -232,6 +263,12 @@ private:
                     .expressions.emplace_back(test, Expression{.constant = Value::boolean(value)});
             }
         }
+        for (std::vector<Id> parts{test}; what != Do::If && !parts.empty();) {
+            const Id part = parts.back();
+            parts.pop_back();
+            signalTests_.insert(part);
+            append(parts, program_.expressions[part].operands);
+        }
         if (!isConstant) {
             visitValue(test, {holds, fails}, true);
         }
@@ -297,6 +334,8 @@ private:
     Spelling spelling_;
     std::vector<Watch> watches_;
     std::vector<CoveragePoint> points_;
+    /// The tests on signals, and their parts.
+    std::set<Id> signalTests_;
     std::map<TextChange, Draft> drafts_;
     std::vector<Mutant> mutants_;
     std::vector<Rewrite> rewrites_;

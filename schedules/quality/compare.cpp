@@ -1,6 +1,7 @@
 // Recorded inputs come first. If both models can save their states, these are searched together,
 // which alone can prove them equivalent. If only one can, its states still lead the way to ticks
-// that random inputs would seldom reach. Random inputs get the rest of the budget.
+// that random inputs would seldom reach, and so does the coverage of the other's source. Random
+// inputs get the rest of the budget.
 #include "schedules/quality/compare.h"
 
 #include <fmt/format.h>
@@ -10,10 +11,14 @@
 
 #include "schedules/failure_text.h"
 #include "schedules/quality/findings.h"
+#include "schedules/quality/frontier.h"
 #include "schedules/quality/shrink.h"
 
 namespace retick::quality {
 namespace {
+
+/// A wrong state may take some ticks to show in the outputs.
+constexpr Tick kTicksBehind = 8;
 
 /// The port whose values both can take.
 Port narrower(Port one, Port other) {
@@ -78,7 +83,11 @@ public:
                 tryRecorded(second_);
             }
             searchStates();
-            tryRandom();
+            tryRandom(closed_.empty() ? 0 : budget_.left() / 3 * 2);
+            for (const Subject* subject : closed_) {
+                followSource(*subject);
+            }
+            tryRandom(0);
         } catch (const Error&) {
             if (!abort_.requested()) {
                 throw;
@@ -180,6 +189,7 @@ private:
                 guides.push_back(&subject);
             } else {
                 result_.whyNotExhausted = fmt::format("for {}, {}", subject.name(), reason);
+                closed_.push_back(&subject);
             }
         }
         if (guides.size() == 2) {
@@ -216,7 +226,6 @@ private:
 
     /// Goes to each state first, and then through each edge.
     void followStates(const Subject& guide) {
-        constexpr Tick kTicksBehind = 8;
         const StateGraph graph(guide, inputs_, {}, budget_.left() / 16, budget_);
         budget_.spend(graph.edgeCount());
         const std::size_t states = graph.states().size();
@@ -232,7 +241,29 @@ private:
         tryMany(states + graph.edgeCount(), make, reserve);
     }
 
-    void tryRandom() {
+    void followSource(const Subject& subject) {
+        Subject counting = subject;
+        try {
+            if (isOpen()) {
+                counting = Subject::instrument(*subject.model, subject.implementation);
+            }
+        } catch (const Error& error) {
+            result_.whyNotExhausted += fmt::format("; nor could it follow the source of {}: {}",
+                                                   subject.name(), error.diagnostic().message);
+        }
+        if (counting.instrumented) {
+            const std::vector<Stimulus> found =
+                findFrontier(counting, inputs_, budget_.left() / 2, budget_, effort_);
+            const auto make = [&](std::size_t index, Random& random) {
+                Stimulus path = found[found.size() - 1 - index];
+                inputs_.extend(path, kTicksBehind, random);
+                return path;
+            };
+            tryMany(found.size(), make, 0);
+        }
+    }
+
+    void tryRandom(std::uint64_t reserve) {
         const Tick shortest = std::clamp<Tick>(costOf(0), 16, 1024);
         const auto make = [&](std::size_t index, Random& random) {
             Stimulus stimulus;
@@ -243,7 +274,7 @@ private:
                 random);
             return stimulus;
         };
-        tryMany(std::numeric_limits<std::size_t>::max(), make, 0);
+        tryMany(std::numeric_limits<std::size_t>::max(), make, reserve);
     }
 
     /// Each stimulus has a seed of its own and the first that clashes is taken, so the number of
@@ -251,8 +282,9 @@ private:
     void tryMany(std::size_t count, const std::function<Stimulus(std::size_t, Random&)>& make,
                  std::uint64_t reserve) {
         const std::size_t batch = costOf(0) > 10'000 ? 16 : 256;
+        const std::uint64_t seed = seeds_();
         const auto makeAt = [&](std::size_t index) {
-            Random random(options_.seed * 0x9e3779b97f4a7c15U + index);
+            Random random(seed + index);
             return make(index, random);
         };
         std::vector<std::optional<Duel>> duels(std::min(effort_.threads(), batch));
@@ -343,6 +375,9 @@ private:
     std::shared_ptr<const Rules> rules_;
     InputSpace inputs_;
     Budget budget_;
+    Random seeds_{options_.seed};
+    /// Those whose state cannot be seen.
+    std::vector<const Subject*> closed_;
     Stimulus stimulus_;
     Compared result_;
 };

@@ -78,8 +78,7 @@ PairSearch::Result PairSearch::fromReset() {
     return result_;
 }
 
-PairSearch::Result PairSearch::fromGraph(const StateGraph& graph,
-                                         std::span<const std::uint32_t> triggers) {
+PairSearch::Result PairSearch::fromGraph(const StateGraph& graph, const Mutant& mutant) {
     graph_ = &graph;
     const auto leave = [&](std::size_t edge) {
         const StateTree::Node& from = graph.states()[edge / inputs_.letters().size()];
@@ -88,8 +87,10 @@ PairSearch::Result PairSearch::fromGraph(const StateGraph& graph,
                    {{}, StateTree::kNoParent, static_cast<std::uint32_t>(edge), from.depth + 1}) &&
                expand(1);
     };
-    result_.isExhausted =
-        graph.forEdges(triggers, leave) && expand() && !limits_.budget.isCutShort();
+    const bool needsAll = mutant.mayErrAnywhere && graph.isComplete();
+    result_.isExhausted = graph.forEdges(triggersOf(mutant), leave) && expand() &&
+                          (!needsAll || (graph.forEdges({}, leave) && expand())) &&
+                          !limits_.budget.isCutShort();
     return result_;
 }
 

@@ -74,7 +74,7 @@ public:
     Result fromReset();
     /// For a mutant of the graph's model. It is followed only from the edges in which a trigger
     /// runs, and only until its state is the model's again.
-    Result fromGraph(const StateGraph& graph, std::span<const std::uint32_t> triggers);
+    Result fromGraph(const StateGraph& graph, const Mutant& mutant);
 
 private:
     /// These return false when the search is over.

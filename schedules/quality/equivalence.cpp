@@ -42,7 +42,7 @@ std::uint64_t pursue(const Subject& subject, const InputSpace& inputs, const Sta
             };
             PairSearch::Result result =
                 PairSearch(duel, inputs, {share, kBytesOfOne, budget, isWanted})
-                    .fromGraph(graph, triggersOf(subject.instrumented->mutants()[quarry.mutant]));
+                    .fromGraph(graph, subject.instrumented->mutants()[quarry.mutant]);
             spent += result.ticks;
             isOver[&quarry - quarries.data()] =
                 result.isExhausted || !result.stimulus.empty() ? 1 : 0;

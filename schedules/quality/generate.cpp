@@ -13,6 +13,7 @@
 #include "schedules/failure_text.h"
 #include "schedules/quality/equivalence.h"
 #include "schedules/quality/findings.h"
+#include "schedules/quality/frontier.h"
 #include "schedules/quality/shrink.h"
 
 namespace retick::quality {
@@ -98,7 +99,9 @@ private:
             kLengths[round % kLengths.size()] * (isSlow_ && round % kLengths.size() != 6 ? 8 : 1)
             << std::min<std::size_t>(round / kLengths.size(), 2);
         std::vector<Stimulus> stimuli(
-            isSlow_ ? 2 : std::clamp<std::size_t>(2048 / length, 2, kMostCandidates));
+            inputs_.ports().empty() ? 1
+            : isSlow_               ? 2
+                                    : std::clamp<std::size_t>(2048 / length, 2, kMostCandidates));
         for (Stimulus& stimulus : stimuli) {
             // What has been found so far leads to the states that were hard to reach.
             if (!kept_.empty() && random_() % 4 != 0) {
@@ -256,7 +259,7 @@ private:
                 points.insert(points.end(), goal.points.begin(), goal.points.end());
             }
         }
-        if (!goesOn()) {
+        if (!goesOn() || (quarries.empty() && points.empty())) {
             return;
         }
         const std::vector<std::uint32_t> triggers = triggersOf(subject_, quarries);
@@ -271,7 +274,7 @@ private:
             fault_ = graph.pathThrough(*edge);
         }
         budget_.spend(pursue(subject_, inputs_, graph, quarries,
-                             budget_.left() / (graph.isComplete() ? 2 : 8), budget_, effort_));
+                             budget_.left() / 8 * (graph.isComplete() ? 6 : 1), budget_, effort_));
         abort_.check();
 
         std::vector<std::pair<Stimulus, std::size_t>> found;
@@ -290,6 +293,21 @@ private:
             }
         }
         tryFound(std::move(found));
+        if (graph.states().size() == 0) {
+            tryFrontier();
+        }
+    }
+
+    /// The last ones go first, since they lead deepest.
+    void tryFrontier() {
+        constexpr Tick kTicksBehind = 4;
+        std::vector<Stimulus> found =
+            findFrontier(subject_, inputs_, budget_.left() / 3, budget_, effort_);
+        const std::uint64_t reserve = budget_.left() / 2;
+        for (; !found.empty() && goesOn() && budget_.left() > reserve; found.pop_back()) {
+            inputs_.extend(found.back(), kTicksBehind, random_);
+            tryAll({std::move(found.back())});
+        }
     }
 
     /// The long ones go first, since they meet the goals of many short ones on their way.

@@ -133,7 +133,8 @@ Outcome Judge::record(Stimulus& stimulus, Profile& profile) {
     std::optional<Outcome> first;
     while (true) {
         inputs_.write(stimulus, given_);
-        const Outcome outcome = profiler_->profile(given_, profile);
+        profiler_->rig().load(given_);
+        const Outcome outcome = profiler_->profile(profile);
         subject_.model->context().abort->check();
         spent_ += subject_.costOf(outcome.ticks);
         first = first ? first : outcome;

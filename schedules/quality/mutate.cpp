@@ -30,6 +30,22 @@ void showChange(MutantResult& result, const SourceText& source, const SourceLine
                              .append(text.substr(result.offset + result.length, 3 * kContext)));
 }
 
+/// The unchanged model must pass as far as the mutants ran.
+void confirmKills(const Subject& subject, const std::vector<Profile>& profiles,
+                  const std::vector<MutantResult>& results) {
+    std::map<std::pair<std::string_view, std::size_t>, Tick> used;
+    for (const MutantResult& result : results) {
+        Tick& ticks = used[{result.traceFile, result.trace}];
+        ticks = std::max(ticks, result.tick + 1);
+    }
+    Rig unchanged(subject, {});
+    for (const Profile& profile : profiles) {
+        if (const auto ticks = used.find({profile.file, profile.number}); ticks != used.end()) {
+            requirePass(unchanged, profile, ticks->second);
+        }
+    }
+}
+
 void mutateModel(const Subject& subject, const MutateOptions& options, const Effort& effort,
                  std::size_t& number, Mutation& mutation) {
     std::vector<MutantResult> results = describeMutants(subject);
@@ -122,6 +138,7 @@ void testMutants(const Subject& subject, const std::vector<std::size_t>& chosen,
         };
         effort.forEach(
             open.size(), [&](std::size_t position) { test(open[position], profiles); }, describe);
+        confirmKills(subject, profiles, results);
         std::erase_if(open, [&](std::size_t index) { return isFinal(fates[index]); });
         hasRun = true;
     };

@@ -19,6 +19,7 @@ public:
     Role role() const override { return Role::Sink; }
     void connect(Wiring& wiring) override { frame_ = &wiring.frame(); }
     void reset() override { trace = {}; }
+    std::optional<std::string> save() const override { return ""; }
 
     void advance(Rows& rows) override {
         for (const Signal& signal : frame_->signals()) {
@@ -45,6 +46,14 @@ private:
     Layout layout_;
     std::unordered_set<const Column*> known_;
 };
+
+Error unsteadyError(const Profile& profile, const Outcome& outcome) {
+    return Error(
+        {.message = fmt::format("trace {} passes, but not when it runs again: at tick {}, {}",
+                                profile.number, faultTick(outcome), faultText(outcome)),
+         .file = profile.file,
+         .help = "the model must give the same outputs for the same inputs"});
+}
 
 }  // namespace
 
@@ -109,14 +118,12 @@ PointSet Profiler::takeReached(std::span<const std::uint32_t> points) {
     return reached;
 }
 
-Outcome Profiler::profile(const TraceBuffer& trace, Profile& profile) {
+Outcome Profiler::profile(Profile& profile) {
     takeReached();
-    rig_->load(trace);
     rig_->reset();
     profile.stretches = {{0, {}, PointSet()}};
     const bool canSave = !rig_->hasEnded() && rig_->save();
-    while (canSave && rig_->advance(std::max(kShortestStretch, rig_->tick() / kStretchRatio)) &&
-           rig_->tick() < trace.size()) {
+    while (canSave && rig_->advance(std::max(kShortestStretch, rig_->tick() / kStretchRatio))) {
         profile.stretches.back().reached = takeReached();
         profile.stretches.push_back({rig_->tick(), rig_->save().value(), PointSet()});
     }
@@ -176,34 +183,36 @@ Trial tryMutant(Rig& mutant, std::span<const std::uint32_t> triggers, const Prof
     return trial;
 }
 
+void requirePass(Rig& unchanged, const Profile& profile, Tick ticks) {
+    unchanged.load(profile.trace);
+    unchanged.reset();
+    if (ticks >= profile.trace.size() || !unchanged.advance(ticks + unchanged.frame().delay)) {
+        if (const Outcome outcome = unchanged.finish(); isFault(outcome)) {
+            throw unsteadyError(profile, outcome);
+        }
+    }
+}
+
 void profileTraces(const Subject& subject,
                    const std::function<void(const std::vector<Profile>&)>& use) {
     const Abort& abort = *subject.model->context().abort;
     for (const TraceFile& file : subject.model->entry().traceFiles) {
         const auto capture = std::make_shared<Capture>();
-        Rig reader(subject, {.traceFile = file.path, .sink = capture});
-        Profiler profiler(subject, {});
+        Profiler profiler(subject, {.traceFile = file.path, .sink = capture});
         std::vector<Profile> batch;
         std::size_t bytes = 0;
-        for (std::size_t number = 0; reader.nextTrace(); ++number) {
-            reader.reset();
-            const bool passes = !isFault(reader.finish());
+        for (std::size_t number = 0; profiler.rig().nextTrace(); ++number) {
+            Profile found{.file = file.path, .number = number};
+            const Outcome outcome = profiler.profile(found);
             abort.check();
-            if (!passes || capture->trace.size() == 0) {
+            if (isFault(outcome) && subject.model->entry().expectations().empty()) {
+                throw unsteadyError(found, outcome);
+            }
+            if (isFault(outcome) || outcome.ticks == 0) {
                 continue;
             }
-            Profile& profile = batch.emplace_back(
-                Profile{.trace = std::move(capture->trace), .file = file.path, .number = number});
-            // Otherwise every mutant would seem to be killed.
-            if (const Outcome outcome = profiler.profile(profile.trace, profile);
-                isFault(outcome)) {
-                abort.check();
-                throw Error({.message = fmt::format(
-                                 "trace {} passes, but not when it runs again: at tick {}, {}",
-                                 number, faultTick(outcome), faultText(outcome)),
-                             .file = file.path,
-                             .help = "the model must give the same outputs for the same inputs"});
-            }
+            found.trace = std::move(capture->trace);
+            const Profile& profile = batch.emplace_back(std::move(found));
             if ((bytes += profile.bytes()) > kBatchBytes) {
                 use(std::exchange(batch, {}));
                 bytes = 0;

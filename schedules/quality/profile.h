@@ -60,8 +60,8 @@ public:
     PointSet takeReached();
     /// The same among some points, which must be the same in each call.
     PointSet takeReached(std::span<const std::uint32_t> points);
-    /// Fills in the stretches and what is reached, and tells how the trace ended.
-    Outcome profile(const TraceBuffer& trace, Profile& profile);
+    /// Runs the rig's trace, fills in the stretches and what is reached, and tells how it ended.
+    Outcome profile(Profile& profile);
 
 private:
     std::shared_ptr<Probe> probe_;
@@ -90,6 +90,10 @@ Fate fateOf(const Outcome& outcome, const Rig& mutant);
 
 /// Skips each stretch in which no trigger runs while the mutant is in the model's own state.
 Trial tryMutant(Rig& mutant, std::span<const std::uint32_t> triggers, const Profile& profile);
+
+/// Throws Error unless the first `ticks` pass. A model that failed them by itself would seem to
+/// kill every mutant.
+void requirePass(Rig& unchanged, const Profile& profile, Tick ticks);
 
 /// Reads the model's trace files, and hands over the traces that pass, a few megabytes at a time.
 /// Those of one call come from one file, so one rig can run them all.

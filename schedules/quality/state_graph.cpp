@@ -11,6 +11,8 @@ namespace retick::quality {
 namespace {
 
 constexpr std::uint32_t kFaulty = std::numeric_limits<std::uint32_t>::max();
+/// A counter has states without end, and no trace should be as long as the way to them.
+constexpr Tick kDeepest = 50'000;
 /// What the containers take for each entry, beside its content.
 constexpr std::size_t kOverhead = 128;
 
@@ -64,7 +66,7 @@ StateGraph::StateGraph(const Subject& subject, const InputSpace& inputs,
     std::size_t setBytes = 0;
     for (std::uint32_t node = 0; node < states_.size(); ++node) {
         for (std::uint32_t letter = 0; letter < inputs.letters().size(); ++letter) {
-            if (edges_.size() >= ticks ||
+            if (edges_.size() >= ticks || states_[node].depth >= kDeepest ||
                 states_.bytes() + setBytes + 2 * sizeof node * edges_.size() > kMostStateBytes ||
                 (edges_.size() % 256 == 0 && budget.isCutShort())) {
                 whyIncomplete_ =

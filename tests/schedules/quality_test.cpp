@@ -328,6 +328,29 @@ TEST_CASE("generate claims no equivalence without a whole search", "[quality]") 
     CHECK(changesWith(result, "survived").contains("1:drop the emission of O"));
 }
 
+TEST_CASE("a mutant that breaks causality without running is not equivalent", "[quality]") {
+    const Sandbox box;
+    box.write("m.strl", R"(module M: input A, B; output O; relation A # B;
+signal S in present S then
+  present [A and B] then emit S end
+end end; emit O end module
+)");
+    CHECK(
+        changesWith(jsonOf(box, "generate m.strl"), "survived").contains("3:drop the operand 'B'"));
+}
+
+TEST_CASE("a model that is not steady kills no mutants", "[quality]") {
+    const Sandbox box;
+    box.write("m.strl", kGate);
+    box.write("m.eso", "% Output: A O\n;\n");
+    box.write("env.sh", R"sh(echo x >>starts; read -r line
+if [ "$(wc -l <starts)" -le 2 ]; then echo '{"A":true}'; else echo '{}'; fi)sh");
+    box.write("retick.json", R"({"models": "*.strl", "chain": [{"use": "replay"},
+        {"use": "exec", "model": "env.sh", "command": ["sh", "{model}"]}, {"use": "esterel"},
+        {"use": "validate"}]})");
+    expect(box, "retick mutate", 2, "trace 0 passes, but not when it runs again");
+}
+
 TEST_CASE("generate tells apart invalid mutants and the model's own faults", "[quality]") {
     const Sandbox box;
     box.write("m.strl",
@@ -355,6 +378,16 @@ TEST_CASE("compare shrinks a difference that needs five exact ticks", "[quality]
                0);
         CHECK_THAT(expect(box, "retick compare a.strl --against b.strl", 1, kKey).out,
                    contains("Found in trace 0 of a.eso. No tick"));
+    }
+    SECTION("where only the C model knows the way") {
+        if (available("clang")) {
+            writeCLock(box, "1");
+            box.write("shut.strl",
+                      "module M: input A, B, C, D, E, F, G, H; output OPEN; halt end module\n");
+            expect(box, "retick compare shut.strl --against c/lock.c", 1, kKey);
+            expect(box, "retick generate c/lock.c --budget 3000000 && grep -c 'OPEN(1)' c/lock.eso",
+                   0);
+        }
     }
     SECTION("between an Esterel and a C model") {
         writeCLock(box, "0");

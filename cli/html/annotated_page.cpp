@@ -11,20 +11,13 @@
 namespace retick {
 namespace {
 
-/// Empty for a file that cannot be read as text.
-std::vector<std::string> linesOf(const std::string& path) {
-    std::string text;
-    try {
-        text = readSource(path).text;
-    } catch (const Error&) {
-        return {};
-    }
+/// The lines of a text, with blanks for its tabs.
+std::vector<std::string> split(std::string_view text) {
     std::vector<std::string> lines;
-    for (std::size_t at = text.find('\0') == std::string::npos ? 0 : text.size();
-         at < text.size();) {
+    for (std::size_t at = 0; at < text.size();) {
         const std::size_t end = std::min(text.find('\n', at), text.size());
         std::string& line = lines.emplace_back();
-        for (const char c : std::string_view(text).substr(at, end - at)) {
+        for (const char c : text.substr(at, end - at)) {
             line += c == '\t'   ? std::string(4 - line.size() % 4, ' ')
                     : c == '\r' ? ""
                                 : std::string(1, c);
@@ -34,11 +27,28 @@ std::vector<std::string> linesOf(const std::string& path) {
     return lines;
 }
 
+/// Empty for a file that cannot be read as text.
+std::vector<std::string> linesOf(const std::string& path) {
+    try {
+        const std::string text = readSource(path).text;
+        return split(text.find('\0') == std::string::npos ? text : "");
+    } catch (const Error&) {
+        return {};
+    }
+}
+
 std::string noteMarkup(const LineNote& note, std::string_view prefix = {}) {
-    return note.text.empty()
-               ? ""
-               : fmt::format(R"(<span class="note {}">{}{}</span>)", note.isGood ? "good" : "bad",
-                             prefix, htmlText(note.text));
+    if (note.text.empty()) {
+        return {};
+    }
+    const std::size_t end = note.text.find('\n');
+    std::string code;
+    for (const std::string& line :
+         split(end == std::string::npos ? "" : note.text.substr(end + 1))) {
+        code += fmt::format("<code>{}</code>", htmlText(line));
+    }
+    return fmt::format(R"(<span class="note {}">{}{}{}</span>)", note.isGood ? "good" : "bad",
+                       prefix, htmlText(note.text.substr(0, end)), code);
 }
 
 std::string fileMarkup(const AnnotatedFile& file) {
@@ -76,9 +86,8 @@ std::string fileMarkup(const AnnotatedFile& file) {
 
 std::string annotatedPage(const std::string& title, const std::vector<Figure>& figures,
                           const std::vector<AnnotatedFile>& files) {
-    std::string body = fmt::format(
-        "<header><p class=\"brand\">retick</p><h1>{}</h1></header>\n<dl class=\"figures\">",
-        htmlText(title));
+    std::string body =
+        fmt::format("<header><h1>{}</h1></header>\n<dl class=\"figures\">", htmlText(title));
     for (const Figure& figure : figures) {
         body += fmt::format("<div><dt>{}</dt><dd>{}</dd></div>", htmlText(figure.label),
                             htmlText(figure.value));

@@ -15,7 +15,7 @@ struct Figure {
 struct LineNote {
     std::uint32_t line = 0;
     bool isGood = false;
-    /// With no text, it only marks the line.
+    /// With no text, it only marks the line. What follows a line break is shown as code.
     std::string text{};
 };
 

@@ -51,6 +51,12 @@ def spoil_last_value(file: pathlib.Path) -> None:
     file.write_text(f"{before}GLOW(9{after}")
 
 
+def busy_milliseconds(browser: Browser) -> float:
+    """Processor time, which tells a slow page from a busy machine."""
+    metrics = browser.call("Performance.getMetrics")["metrics"]
+    return float(next(one["value"] for one in metrics if one["name"] == "TaskDuration")) * 1000
+
+
 def large_page() -> None:
     """99 models of 101 traces, each with one that fails, and the long trace that fails late."""
     spoil_last_value(pathlib.Path("long.eso"))
@@ -71,21 +77,27 @@ def large_page() -> None:
         return
     browser = Browser()
     try:
+        browser.call("Performance.enable", timeDomain="threadTicks")
         browser.open(page)
         loaded = browser.value("performance.getEntriesByType('navigation')[0].domComplete")
-        harness.at_most("loading that page", loaded, 1000, "ms")
+        harness.at_most("loading that page", loaded, 1000, "ms",
+                        f"{busy_milliseconds(browser):.0f} ms of it on the page's thread")
         for name, action in (
             ("searching it", "search.value = 'long'; search.dispatchEvent(new Event('input'))"),
             ("opening the late failure", "document.querySelector('summary').click()"),
             ("zooming", "document.querySelector('[aria-label=\"Zoom in\"]').click()"),
         ):
-            harness.at_most(f"{name}, until the next frame is drawn", browser.value(f"""
+            before = busy_milliseconds(browser)
+            waited = browser.value(f"""
                 new Promise(done => {{
                     const start = performance.now();
                     {action};
                     const end = () => done(performance.now() - start);
                     setTimeout(() => requestAnimationFrame(() => setTimeout(end)));
-                }})"""), 100, "ms")
+                }})""")
+            busy = busy_milliseconds(browser) - before
+            harness.at_most(f"{name}, until the next frame is drawn", waited, 100, "ms",
+                            f"{busy:.0f} ms of it on the page's thread")
         assert int(browser.of(".plot", "ariaValueNow")) > 999_000
     finally:
         browser.close()

@@ -141,6 +141,12 @@ class ReportTest(unittest.TestCase):
                     "retick merge 0.json 1.json")
         self.assertEqual(self.browser.texts(".reading.bad span"), ["✕ 2,", "expected 3"])
 
+    def test_survivors_stand_under_their_lines(self) -> None:
+        shutil.copytree(EXAMPLES / "vending", self.folder, dirs_exist_ok=True)
+        self.report("retick mutate", status=0)
+        self.assertIn("if (CANCEL) { emit(CHANGE(?CREDIT)); };",
+                      self.browser.texts(".missed .note code"))
+
     def test_a_run_that_checked_nothing_is_not_green(self) -> None:
         self.report("retick check", status=2)
         self.assertEqual(self.browser.texts("h1.bad"), ["✕ The run ended in an error"])

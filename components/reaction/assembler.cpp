@@ -86,7 +86,7 @@ Register Assembler::temporary() {
 void Assembler::begin() {
     action_.first = plan_.code.size();
     action_.firstNeed = plan_.needs.size();
-    action_.readsPresence = false;
+    action_.readsPresence = action_.skips = false;
     temporariesInUse_ = 0;
 }
 
@@ -236,6 +236,7 @@ Register Assembler::shortCircuit(const Expression& expression) {
     const bool isAnd = expression.op == Op::And;
     const Register result = temporary();
     move(DataType::Boolean, result, compute(expression.operands[0], result));
+    action_.skips = true;
     const std::size_t skip = plan_.code.size();
     add(isAnd ? Opcode::SkipIfFalse : Opcode::SkipIfTrue, result);
     move(DataType::Boolean, result, compute(expression.operands[1], result));

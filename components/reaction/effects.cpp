@@ -7,6 +7,18 @@ namespace {
 
 constexpr std::size_t kMostNotes = std::size_t{1} << 20;
 
+/// The instruction that leaves unless a comparison of integers gives `holds`.
+Instruction exitUnless(const Instruction& comparison, bool holds, Id exit) {
+    const auto [opcode, result, left, right] = comparison;
+    if (opcode == Opcode::Equal || opcode == Opcode::NotEqual) {
+        const bool wasEqual = holds == (opcode == Opcode::Equal);
+        return {wasEqual ? Opcode::ExitIfNotEqual : Opcode::ExitIfEqual, left, right, exit};
+    }
+    const Opcode order =
+        holds == (opcode == Opcode::Less) ? Opcode::ExitIfLessEqual : Opcode::ExitIfLess;
+    return holds ? Instruction{order, right, left, exit} : Instruction{order, left, right, exit};
+}
+
 }  // namespace
 
 std::size_t Effects::eventNumber(const Watch& what) const {
@@ -42,28 +54,14 @@ void Effects::begin(Row row, const std::uint64_t* inputs, std::uint64_t* outputs
     writesPath_ = writesPath;
     notes_ = notes;
     isWatched_ = notes != nullptr || !counters_.empty();
-    path_.legs.clear();
+    path_.tests.clear();
     path_.inputs.clear();
     path_.code.clear();
 }
 
-const Path* Effects::end() {
-    if (!writesPath_) {
-        return nullptr;
-    }
-    path_.legs.push_back({static_cast<std::uint32_t>(path_.inputs.size()),
-                          static_cast<std::uint32_t>(path_.code.size()), kNone, false});
-    return &path_;
-}
-
-void Effects::run(const Instruction* code, std::size_t size) {
-    if (writesPath_) {
-        path_.code.insert(path_.code.end(), code, code + size);
-        writesPath_ = path_.code.size() < kLongestPath;
-    }
-    if (known_.empty()) {
-        store_.execute(code, row_);
-    }
+void Effects::write(const Instruction* code, std::size_t size) {
+    path_.code.insert(path_.code.end(), code, code + size);
+    writesPath_ = path_.code.size() < kLongestPath;
 }
 
 void Effects::set(Register where, bool value) {
@@ -79,11 +77,24 @@ bool Effects::test(const Action& action) {
         known_ = known_.subspan(1);
     }
     if (writesPath_) {
-        path_.legs.push_back({static_cast<std::uint32_t>(path_.inputs.size()),
-                              static_cast<std::uint32_t>(path_.code.size()), action.result, holds});
-        writesPath_ = path_.legs.size() < kLongestPath;
+        writeTest(action, holds);
     }
     return holds;
+}
+
+void Effects::writeTest(const Action& action, bool holds) {
+    Instruction comparison{Opcode::NotEqual, 0, action.result, kZero};
+    if (action.size != 0 && !action.skips) {
+        const Instruction& last = path_.code.back();
+        if (last.a == action.result && last.opcode >= Opcode::Equal &&
+            last.opcode <= Opcode::LessEqual) {
+            comparison = last;
+            path_.code.pop_back();
+        }
+    }
+    const Instruction exit = exitUnless(comparison, holds, path_.tests.size());
+    write(&exit, 1);
+    path_.tests.push_back({static_cast<std::uint32_t>(path_.code.size()), holds});
 }
 
 void Effects::note(const Watch& what) {

@@ -16,19 +16,18 @@ inline bool bitAt(const std::uint64_t* bits, std::size_t index) {
     return ((bits[index / 64] >> (index % 64)) & 1) != 0;
 }
 
-/// One way through a tick, cut into legs at the tests on data.
+/// One way through a tick.
 struct Path {
-    struct Leg {
-        /// Where its part of `inputs`, and of `code`, ends.
-        std::uint32_t inputsEnd;
+    struct Test {
+        /// Where the code behind it starts.
         std::uint32_t codeEnd;
-        /// The register that is tested behind it. The last leg has kNone.
-        Register test;
         bool holds;
     };
-    std::vector<Leg> legs;
-    /// The inputs that were asked for, in order.
+    /// The inputs that were asked for.
     std::vector<Id> inputs;
+    /// The tests on data. The code leaves by the exit of a test's number if that turns out
+    /// otherwise.
+    std::vector<Test> tests;
     std::vector<Instruction> code;
 };
 
@@ -41,7 +40,7 @@ struct Note {
 
 class Effects {
 public:
-    /// A path with more legs or instructions than this is not written down.
+    /// A path with more instructions than this is not written down.
     static constexpr std::size_t kLongestPath = 4096;
 
     Effects(const Plan& plan, Store& store) : plan_(plan), store_(store) {}
@@ -52,8 +51,8 @@ public:
     /// Starts a tick. The code up to each test of `known` has run already, and gave that result.
     void begin(Row row, const std::uint64_t* inputs, std::uint64_t* outputs,
                std::span<const std::uint8_t> known, bool writesPath, std::vector<Note>* notes);
-    /// Ends it. Gives its path, or null if that was not written down.
-    const Path* end();
+    /// That of the last tick, or null if it was not written down.
+    const Path* path() const { return writesPath_ ? &path_ : nullptr; }
 
     bool isGiven(Id input) {
         if (writesPath_) {
@@ -90,7 +89,16 @@ public:
     const Store& store() const { return store_; }
 
 private:
-    void run(const Instruction* code, std::size_t size);
+    void run(const Instruction* code, std::size_t size) {
+        if (writesPath_) {
+            write(code, size);
+        }
+        if (known_.empty()) {
+            store_.execute(code, row_);
+        }
+    }
+    void write(const Instruction* code, std::size_t size);
+    void writeTest(const Action& action, bool holds);
     void note(const Watch& what);
     std::size_t eventNumber(const Watch& what) const;
 

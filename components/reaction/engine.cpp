@@ -3,6 +3,12 @@
 #include "components/reaction/snapshot.h"
 
 namespace retick::reaction {
+namespace {
+
+/// So many new paths may be written down before the cache must show some use.
+constexpr Tick kFirstTrial = 512;
+
+}  // namespace
 
 Engine::Engine(std::shared_ptr<const Plan> plan, std::unique_ptr<Host> host,
                const std::vector<Watch>& watches, CacheLimits limits)
@@ -67,7 +73,8 @@ void Engine::runCached(Rows& rows, Row end) {
     if (rows.next < end) {
         learn(rows.next);
         ++rows.next;
-        if (cache_->bytes() > limits_.bytes) {
+        const bool isInVain = learned_ > (kFirstTrial << 2 * wasted_) && repeated_ < learned_ / 8;
+        if (isInVain || cache_->bytes() > limits_.bytes) {
             dropCache();
         }
     }
@@ -82,8 +89,8 @@ void Engine::learn(Row row) {
     ports_.storeVariables(row);
     control_->save(scratch_);
     stateOfControl_ = cache_->intern(scratch_);
-    if (const Path* path = effects_.end()) {
-        cache_->add(state_, *path, ports_.inputs(row), ports_.outputs(row), stateOfControl_);
+    if (const Path* path = effects_.path()) {
+        cache_->add(*path, ports_.inputs(row), ports_.outputs(row), stateOfControl_);
     }
     state_ = stateOfControl_;
     ++learned_;
@@ -94,7 +101,7 @@ void Engine::dropCache() {
     awakenControl();
     cache_.reset();
     wasted_ = repeated_ >= learned_ ? 0 : std::min(wasted_ + 1, 16U);
-    ticksToCache_ = wasted_ == 0 ? 0 : learned_ << (wasted_ + 2);
+    ticksToCache_ = wasted_ == 0 ? 0 : learned_ << (wasted_ + 3);
 }
 
 void Engine::runByControl(Row row, std::vector<Note>* notes) {

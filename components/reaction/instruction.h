@@ -25,6 +25,11 @@ enum class Opcode : std::uint32_t {
     RequireIndex,
     SkipIfFalse,  ///< Skips `b` instructions, depending on `a`.
     SkipIfTrue,
+    /// These four compare the integers in `a` and `b`, and leave the code by exit number `c`.
+    ExitIfEqual,
+    ExitIfNotEqual,
+    ExitIfLess,
+    ExitIfLessEqual,
     Call,    ///< Call site number `b`.
     Count,   ///< Adds 1 to counter number `a`.
     Report,  ///< `b` is the value of output number `a`.

@@ -1,6 +1,7 @@
 #include "components/reaction/path_cache.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace retick::reaction {
 namespace {
@@ -9,6 +10,11 @@ namespace {
 constexpr std::size_t kEntryBytes = 80;
 constexpr std::size_t kFewestShortcuts = 64;
 constexpr std::size_t kMostShortcuts = 16384;
+constexpr int kMostNarrowInputs = 4;
+
+std::size_t mixed(std::uint64_t bits) {
+    return bits * 0x9e3779b97f4a7c15 >> 40;
+}
 
 template <typename Item>
 std::size_t bytesOf(const std::vector<Item>& items) {
@@ -28,71 +34,83 @@ std::size_t PathCache::Hash::operator()(const ControlState& state) const {
 }
 
 PathCache::PathCache(std::size_t outputWords)
-    : outputWords_(outputWords), legs_(1), shortcuts_(kFewestShortcuts), known_(Effects::kLongestPath) {}
+    : outputWords_(outputWords), legs_(1), shortcuts_(kFewestShortcuts) {}
 
 Id PathCache::intern(const ControlState& state) {
-    const auto [entry, isNew] = numbers_.try_emplace(state);
+    const auto [entry, isNew] = numbers_.try_emplace(state, junctions_.size());
     if (isNew) {
-        entry->second = addJunction(&entry->first);
+        junctions_.push_back({&entry->first});
         stateBytes_ += bytesOf(state) + kEntryBytes;
     }
     return entry->second;
 }
 
-Id PathCache::addJunction(const ControlState* state) {
-    junctions_.push_back({state});
-    return junctions_.size() - 1;
-}
-
 void PathCache::repeat(Id& state, Rows& rows, Row end, Ports& ports, Store& store) {
     const bool mayBePlain = !ports.hasValues();
-    for (; rows.next < end; ++rows.next) {
-        if (mayBePlain && (rows.next = repeatPlain(state, rows.next, end, ports)) == end) {
-            return;
+    for (Row row = rows.next; row < end; rows.next = ++row) {
+        if (mayBePlain) {
+            rows.next = row = isNarrow_ ? repeatPlain<true>(state, row, end, ports)
+                                        : repeatPlain<false>(state, row, end, ports);
+            if (row == end) {
+                return;
+            }
         }
-        const Row row = rows.next;
         ports.loadValues(row);
         const std::uint64_t* inputs = ports.inputs(row);
-        const Leg* leg = find(state, inputs);
-        for (knownCount_ = 0; leg != nullptr;) {
-            if (leg->code != kNone) {
-                store.execute(&code_[leg->code], row);
+        const Leg* leg = nullptr;
+        for (Id junction = state;;) {
+            leg = find(junction, inputs);
+            if (leg == nullptr) {
+                missed_ = junction;
+                return;
             }
-            if (leg->test == kNone) {
+            const Id test = leg->code == kNone ? kNone : store.execute(&code_[leg->code], row);
+            if (test == kNone) {
                 break;
             }
-            const bool holds = store.words[leg->test] != 0;
-            known_[knownCount_++] = holds;
-            leg = find(leg->next[holds], inputs);
-        }
-        if (leg == nullptr) {
-            return;
+            junction = exits_[leg->exits + test].junction;
+            junction = junction != kNone ? junction : addExit(*leg, test);
         }
         std::uint64_t* outputs = ports.outputs(row);
         outputs[0] = outputs_[leg->outputs];
-        std::copy_n(&outputs_[leg->outputs] + 1, outputWords_ - 1, outputs + 1);
-        state = leg->next[0];
+        if (outputWords_ > 1) {
+            std::copy_n(&outputs_[leg->outputs], outputWords_, outputs);
+        }
+        state = leg->next;
         ports.storeVariables(row);
     }
 }
 
+inline std::size_t PathCache::seedOf(Id junction) const {
+    return std::size_t{junction} * 0x2545f491 & (shortcuts_.size() - 1);
+}
+
+inline PathCache::Shortcut& PathCache::shortcutFor(Id junction, std::uint64_t inputs) {
+    const std::uint64_t asked = isNarrow_ ? askedByAny_ : junctions_[junction].asked;
+    return shortcuts_[(mixed(inputs & asked) & (shortcuts_.size() - 1)) ^ seedOf(junction)];
+}
+
 /// The ticks that only change control and presence need nothing but their shortcuts.
+template <bool isNarrow>
 Row PathCache::repeatPlain(Id& state, Row row, Row end, Ports& ports) {
     const std::uint64_t* inputs = ports.inputs(row);
     std::uint64_t* outputs = ports.outputs(row);
     const std::size_t inputWords = ports.inputWords();
+    Shortcut* const shortcuts = shortcuts_.data();
+    const std::size_t mask = shortcuts_.size() - 1;
     Id junction = state;
-    std::uint64_t asked = junctions_[junction].asked;
+    std::uint64_t asked = isNarrow ? askedByAny_ : junctions_[junction].asked;
+    std::size_t seed = seedOf(junction);
     Shortcut* last = nullptr;
     for (; row < end; ++row, inputs += inputWords) {
-        Shortcut& shortcut = shortcutFor(junction, *inputs & asked);
-        if (shortcut.junction != junction || (*inputs & shortcut.asked) != shortcut.given ||
-            !shortcut.isPlain) {
+        Shortcut& shortcut = shortcuts[(mixed(*inputs & asked) & mask) ^ seed];
+        if (shortcut.plainJunction != junction || (*inputs & shortcut.asked) != shortcut.given) {
             break;
         }
         *outputs++ = shortcut.outputs;
-        junction = shortcut.leg.next[0];
-        asked = shortcut.nextAsked;
+        junction = shortcut.leg.next;
+        seed = shortcut.nextSeed;
+        asked = isNarrow ? asked : shortcut.nextAsked;
         last = &shortcut;
     }
     if (last != nullptr) {
@@ -103,8 +121,8 @@ Row PathCache::repeatPlain(Id& state, Row row, Row end, Ports& ports) {
 }
 
 inline const PathCache::Leg* PathCache::find(Id junction, const std::uint64_t* inputs) {
-    const Shortcut& shortcut = shortcutFor(junction, *inputs & junctions_[junction].asked);
-    return shortcut.junction == junction && (*inputs & shortcut.asked) == shortcut.given
+    const Shortcut& shortcut = shortcutFor(junction, *inputs);
+    return shortcut.leg.junction == junction && (*inputs & shortcut.asked) == shortcut.given
                ? &shortcut.leg
                : search(junction, inputs);
 }
@@ -131,55 +149,72 @@ const PathCache::Leg* PathCache::search(Id junction, const std::uint64_t* inputs
         shortcuts_.assign(4 * shortcuts_.size(), {});
         displaced_ = 0;
     }
-    Shortcut& shortcut = shortcutFor(junction, *inputs & junctions_[junction].asked);
-    displaced_ += shortcut.junction != kNone ? 1 : 0;
-    const bool isLast = leg.test == kNone;
-    shortcut = {asked,
-                *inputs & asked,
-                junctions_[leg.next[0]].asked,
-                isLast ? outputs_[leg.outputs] : 0,
-                junction,
-                isLast && leg.code == kNone && outputWords_ == 1,
-                leg};
+    Shortcut& shortcut = shortcutFor(junction, *inputs);
+    displaced_ += shortcut.leg.junction != kNone ? 1 : 0;
+    shortcut = {.asked = asked,
+                .given = *inputs & asked,
+                .nextAsked = junctions_[leg.next].asked,
+                .nextSeed = seedOf(leg.next),
+                .outputs = outputs_[leg.outputs],
+                .plainJunction = leg.code == kNone && outputWords_ == 1 ? junction : kNone,
+                .leg = leg};
     return &leg;
 }
 
-void PathCache::add(Id from, const Path& path, const std::uint64_t* inputs,
-                    const std::uint64_t* outputs, Id to) {
-    Id junction = from;
-    Path::Leg previous{};
-    for (const Path::Leg& step : path.legs) {
-        // The Fork that holds the branch, or kNone at the root.
-        Id parent = kNone;
-        const auto branch = [&]() -> Branch& {
-            return parent == kNone ? junctions_[junction].root
-                                   : forks_[parent].next[bitAt(inputs, forks_[parent].input)];
-        };
-        for (std::size_t index = previous.inputsEnd; index < step.inputsEnd; ++index) {
-            if (const Id input = path.inputs[index]; branch() == kMissing) {
-                branch() = 2 * forks_.size() + 1;
-                forks_.push_back({input});
-                junctions_[junction].asked |= input < 64 ? std::uint64_t{1} << input : 0;
-            }
-            parent = branch() / 2;
+Id PathCache::addExit(const Leg& leg, Id test) {
+    junctions_.push_back({.testCount = test + 1, .from = leg.junction, .exits = leg.exits});
+    return exits_[leg.exits + test].junction = junctions_.size() - 1;
+}
+
+std::span<const std::uint8_t> PathCache::known() {
+    known_.resize(junctions_[missed_].testCount);
+    for (const Junction* at = &junctions_[missed_]; at->from != kNone; at = &junctions_[at->from]) {
+        for (Id test = junctions_[at->from].testCount; test < at->testCount; ++test) {
+            known_[test] = exits_[at->exits + test].holds != (test + 1 == at->testCount);
         }
-        if (branch() == kMissing) {
-            branch() = 2 * legs_.size();
-            Leg& leg = legs_.emplace_back();
-            leg.code = addCode(
-                std::span(path.code).subspan(previous.codeEnd, step.codeEnd - previous.codeEnd));
-            leg.test = step.test;
-            leg.next[0] = step.test == kNone ? to : addJunction(nullptr);
-            if (step.test == kNone) {
-                leg.outputs = outputs_.size();
-                outputs_.insert(outputs_.end(), outputs, outputs + outputWords_);
-            } else {
-                leg.next[1] = addJunction(nullptr);
-            }
-        }
-        junction = legs_[branch() / 2].next[step.holds];
-        previous = step;
     }
+    return known_;
+}
+
+void PathCache::add(const Path& path, const std::uint64_t* inputs, const std::uint64_t* outputs,
+                    Id to) {
+    // The inputs that were asked for on the way here need not be asked for again.
+    std::vector<Id> settled;
+    Id lastFork = kNone;
+    for (Id junction = missed_; junction != kNone; junction = junctions_[junction].from) {
+        for (Branch branch = junctions_[junction].root; branch % 2 != 0;) {
+            const Fork& fork = forks_[branch / 2];
+            lastFork = junction == missed_ ? branch / 2 : lastFork;
+            settled.push_back(fork.input);
+            branch = fork.next[bitAt(inputs, fork.input)];
+        }
+    }
+    std::sort(settled.begin(), settled.end());
+    Junction& junction = junctions_[missed_];
+    const auto attach = [&](Branch branch) {
+        (lastFork == kNone ? junction.root
+                           : forks_[lastFork].next[bitAt(inputs, forks_[lastFork].input)]) = branch;
+    };
+    for (const Id input : path.inputs) {
+        if (!std::binary_search(settled.begin(), settled.end(), input)) {
+            attach(2 * forks_.size() + 1);
+            lastFork = forks_.size();
+            forks_.push_back({input});
+            junction.asked |= input < 64 ? std::uint64_t{1} << input : 0;
+        }
+    }
+    askedByAny_ |= junction.asked;
+    isNarrow_ = std::popcount(askedByAny_) <= kMostNarrowInputs;
+
+    const std::uint32_t done = junction.testCount;
+    attach(2 * legs_.size());
+    legs_.push_back(
+        {addCode(std::span(path.code).subspan(done == 0 ? 0 : path.tests[done - 1].codeEnd)),
+         static_cast<Id>(exits_.size() - done), static_cast<Id>(outputs_.size()), to, missed_});
+    for (const Path::Test& test : std::span(path.tests).subspan(done)) {
+        exits_.push_back({kNone, test.holds});
+    }
+    outputs_.insert(outputs_.end(), outputs, outputs + outputWords_);
 }
 
 /// Many legs do the same, and sharing their code keeps it in the processor's cache.
@@ -205,7 +240,7 @@ Id PathCache::addCode(std::span<const Instruction> code) {
 
 std::size_t PathCache::bytes() const {
     return stateBytes_ + bytesOf(junctions_) + bytesOf(forks_) + bytesOf(legs_) + bytesOf(code_) +
-           bytesOf(outputs_) + codeByHash_.size() * kEntryBytes;
+           bytesOf(exits_) + bytesOf(outputs_) + codeByHash_.size() * kEntryBytes;
 }
 
 }  // namespace retick::reaction

@@ -1,12 +1,13 @@
 // The ticks that a program has run so far, kept so that they can be repeated without control.
 //
 // As in a regular expression's lazy DFA, each state of control that has been met gets a tree of the
-// paths that were taken from it. A Fork asks for an input. A Leg runs code and then tests its
-// result, or ends the tick with its outputs and the next state. A repeated tick thus costs its
-// inputs and its work on data, however many threads it has.
+// paths that were taken from it. A Fork asks for an input. A Leg runs the rest of a tick as
+// straight code, and gives its outputs and the next state. Where a test on data turns out otherwise
+// than when the leg was written, the code leaves by an exit, which leads to a tree of its own. A
+// repeated tick thus costs its work on data, however many threads it has.
 //
 // Inputs are hard for a processor to predict, so a table of shortcuts stands before the trees, and
-// mostly finds the next Leg with one look-up and no branch.
+// mostly finds the Leg with one look-up and no branch.
 #pragma once
 
 #include <string_view>
@@ -26,13 +27,12 @@ public:
     const ControlState& state(Id number) const { return *junctions_[number].state; }
 
     /// Repeats ticks from `rows.next` on and moves `state` along, up to `end` or to a tick whose
-    /// path is not known. That one has its values loaded, and has run through the tests in `known`.
+    /// path is not known. That one has its values loaded, and may have run in part.
     void repeat(Id& state, Rows& rows, Row end, Ports& ports, Store& store);
-    std::span<const std::uint8_t> known() const { return {known_.data(), knownCount_}; }
-
-    /// Adds the path of a tick with these bits, from state `from` to state `to`.
-    void add(Id from, const Path& path, const std::uint64_t* inputs, const std::uint64_t* outputs,
-             Id to);
+    /// The results of the tests through which that tick has run.
+    std::span<const std::uint8_t> known();
+    /// Adds the whole path of that tick, with its bits and the state to which it led.
+    void add(const Path& path, const std::uint64_t* inputs, const std::uint64_t* outputs, Id to);
 
     std::size_t bytes() const;
 
@@ -40,8 +40,6 @@ private:
     /// Twice the number of a Leg, or twice that of a Fork plus 1.
     using Branch = std::uint32_t;
     static constexpr Branch kMissing = 0;
-    static constexpr std::uint64_t kMixer = 0x9e3779b97f4a7c15;
-    static constexpr std::uint32_t kSpread = 0x2545f491;
 
     struct Fork {
         Id input;
@@ -50,43 +48,53 @@ private:
     struct Leg {
         /// Where its instructions start, or kNone.
         Id code = kNone;
-        Register test = kNone;
-        /// The Junction for each result of the test. Without a test, the first is the next state.
-        Id next[2] = {kNone, kNone};
+        /// With the number of a test added, a place in `exits_`.
+        Id exits = 0;
         /// Where its bits start in `outputs_`.
-        Id outputs = kNone;
+        Id outputs = 0;
+        Id next = kNone;
+        Id junction = kNone;
     };
-    /// The root of a tree: a state, or one result of a test.
+    struct Exit {
+        Id junction = kNone;
+        /// The result with which the leg goes on.
+        bool holds = false;
+    };
+    /// The root of a tree: a state, or an exit.
     struct Junction {
         const ControlState* state = nullptr;
         /// Those of the first 64 inputs that the tree asks for.
         std::uint64_t asked = 0;
         Branch root = kMissing;
+        /// Of an exit: how many tests the tick has made, and the leg that it has left.
+        std::uint32_t testCount = 0;
+        Id from = kNone;
+        Id exits = 0;
     };
-    /// From `junction`, inputs whose `asked` bits are `given` lead to `leg`.
+    /// From `leg.junction`, inputs whose `asked` bits are `given` lead to `leg`.
     struct alignas(64) Shortcut {
         std::uint64_t asked = 0;
         std::uint64_t given = 0;
-        /// `asked` of the next state when it was last looked at. It only picks the next shortcut.
+        /// These two only pick the next shortcut, so they may be out of date.
         std::uint64_t nextAsked = 0;
+        std::size_t nextSeed = 0;
         /// The leg's first word of outputs.
         std::uint64_t outputs = 0;
-        Id junction = kNone;
-        /// Whether the leg has no code, no test, and no further outputs.
-        bool isPlain = false;
+        /// The junction again, if the leg has no code and no further outputs.
+        Id plainJunction = kNone;
         Leg leg;
     };
     struct Hash {
         std::size_t operator()(const ControlState& state) const;
     };
 
-    Shortcut& shortcutFor(Id junction, std::uint64_t given) {
-        return shortcuts_[((given * kMixer >> 40) + junction * kSpread) & (shortcuts_.size() - 1)];
-    }
+    std::size_t seedOf(Id junction) const;
+    Shortcut& shortcutFor(Id junction, std::uint64_t inputs);
+    template <bool isNarrow>
     Row repeatPlain(Id& state, Row row, Row end, Ports& ports);
     const Leg* find(Id junction, const std::uint64_t* inputs);
     const Leg* search(Id junction, const std::uint64_t* inputs);
-    Id addJunction(const ControlState* state);
+    Id addExit(const Leg& leg, Id test);
     Id addCode(std::span<const Instruction> code);
 
     std::size_t outputWords_;
@@ -95,14 +103,22 @@ private:
     std::vector<Junction> junctions_;
     std::vector<Fork> forks_;
     std::vector<Leg> legs_;
+    std::vector<Exit> exits_;
     std::vector<Instruction> code_;
     std::unordered_multimap<std::size_t, Id> codeByHash_;
     std::vector<std::uint64_t> outputs_;
+
     std::vector<Shortcut> shortcuts_;
     /// How many shortcuts were overwritten since the table last grew.
     std::size_t displaced_ = 0;
+    /// While all trees together ask for few inputs, those pick the shortcut in every state. The
+    /// look-up then need not wait for the last one.
+    std::uint64_t askedByAny_ = 0;
+    bool isNarrow_ = true;
+
+    /// The junction at which `repeat` gave up.
+    Id missed_ = kNone;
     std::vector<std::uint8_t> known_;
-    std::size_t knownCount_ = 0;
 };
 
 }  // namespace retick::reaction

@@ -28,6 +28,7 @@ struct Action {
     std::uint32_t firstNeed = 0;
     std::uint32_t needCount = 0;
     bool readsPresence = false;
+    bool skips = false;
 };
 
 /// A test, as far as control can follow it.

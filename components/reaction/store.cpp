@@ -35,7 +35,7 @@ void Store::reset() {
     texts = plan_.texts;
 }
 
-void Store::execute(const Instruction* code, Row row) {
+Id Store::execute(const Instruction* code, Row row) {
     std::uint64_t* const word = words.data();
     const auto integer = [word](Register where) { return static_cast<std::int64_t>(word[where]); };
     const auto real = [word](Register where) { return std::bit_cast<double>(word[where]); };
@@ -43,7 +43,7 @@ void Store::execute(const Instruction* code, Row row) {
         const auto [opcode, a, b, c] = *code;
         switch (opcode) {
             // clang-format off
-            case Opcode::Return: return;
+            case Opcode::Return: return kNone;
             case Opcode::Move: word[a] = word[b]; break;
             case Opcode::MoveText: word[a] = word[b]; texts[a] = texts[b]; break;
             case Opcode::Load: word[a] = word[b + word[c]]; break;
@@ -53,6 +53,10 @@ void Store::execute(const Instruction* code, Row row) {
             case Opcode::RequireIndex: if (word[a] >= c) { fail(*code); } break;
             case Opcode::SkipIfFalse: code += word[a] == 0 ? b : 0; break;
             case Opcode::SkipIfTrue: code += word[a] != 0 ? b : 0; break;
+            case Opcode::ExitIfEqual: if (word[a] == word[b]) { return c; } break;
+            case Opcode::ExitIfNotEqual: if (word[a] != word[b]) { return c; } break;
+            case Opcode::ExitIfLess: if (integer(a) < integer(b)) { return c; } break;
+            case Opcode::ExitIfLessEqual: if (integer(a) <= integer(b)) { return c; } break;
             case Opcode::Call: call(plan_.callSites[b], a); break;
             case Opcode::Count: ++counters[a]; break;
             case Opcode::Report: outputs[a]->words()[row] = word[b]; break;
@@ -87,6 +91,7 @@ void Store::execute(const Instruction* code, Row row) {
             case Opcode::IntegerToReal: word[a] = bitsOf(static_cast<double>(integer(b))); break;
             case Opcode::RealToInteger: word[a] = truncated(real(b)); break;
             case Opcode::RoundToFloat: word[a] = bitsOf(static_cast<float>(real(b))); break;
+            default: __builtin_unreachable();
                 // clang-format on
         }
     }

@@ -16,8 +16,9 @@ public:
     Store(const Plan& plan, std::unique_ptr<Host> host);
 
     void reset();
-    /// Runs up to a Return. Values are reported in `row`.
-    void execute(const Instruction* code, Row row);
+    /// Runs up to a Return and gives kNone, or gives the number of the exit that it took. Values
+    /// are reported in `row`.
+    Id execute(const Instruction* code, Row row);
 
     /// Absent if it is unwritten.
     Value read(Operand operand) const;

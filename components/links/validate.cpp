@@ -9,6 +9,19 @@
 namespace retick {
 namespace {
 
+/// Each one looks at every signal, so a tick with many unknown names gets only a few.
+constexpr std::size_t kMostSuggestions = 20;
+
+std::string suggestOutput(Frame& frame, const std::string& name) {
+    std::vector<std::string> outputs;
+    for (const Signal& signal : frame.signals()) {
+        if (signal.observed != nullptr) {
+            outputs.push_back(signal.name);
+        }
+    }
+    return suggest(name, outputs);
+}
+
 Tick before(Tick tick, std::size_t distance) {
     return tick - std::min<Tick>(tick, distance);
 }
@@ -190,13 +203,11 @@ void Validate::report(const Check& check, Tick tick) {
     }
     if (check.signal->observed == nullptr && !frame_->hasOpenOutputs) {
         difference.detail = "the simulator has no such output";
-        std::vector<std::string> outputs;
-        for (const Signal& signal : frame_->signals()) {
-            if (signal.observed != nullptr) {
-                outputs.push_back(signal.name);
-            }
-        }
-        if (const std::string near = suggest(check.signal->name, outputs); !near.empty()) {
+        const std::optional<Divergence>& known = frame_->outcome.divergence;
+        const bool isAmongFirst =
+            !known || known->tick != tick || known->signals.size() < kMostSuggestions;
+        if (const std::string near = isAmongFirst ? suggestOutput(*frame_, difference.name) : "";
+            !near.empty()) {
             difference.detail += "; " + near;
         }
     }

@@ -53,6 +53,11 @@ TEST_CASE("What is ambiguous or broken in a CSV file is named", "[csv]") {
          {"tick,on,speed\n0,true,1\n2,true,1\n", "3:1: error: expected tick 1, found '2'"},
          {"trace,on,speed\n0,true,1\n1,true,1\n0,true,1\n",
           "4:1: error: trace '0' cannot follow trace 1"},
+         {"on,speed\n" + repeated(",", 200'000),
+          "2:100004: error: the row has more cells than the limit"},
+         {"on,speed\n1," + repeated("[", 40), "2:3: error: arrays nest deeper"},
+         {"on,speed\n1," + repeated("9", 400'000),
+          "2:3: error: this is no value within the limits"},
          {"on," + repeated("a", 5000) + "\n", "longer than the limit"},
          {"on,speed\n1," + repeated("1", 17 << 20), "larger than the limit"}}));
     CHECK_THAT(kMotor.read("t.csv", text), contains(message));

@@ -15,6 +15,8 @@ using Role = CsvHeading::Role;
 
 /// The lines that may stand above the header, not counting blank ones.
 constexpr std::size_t kMaxTitleLines = 100;
+/// The same with them.
+constexpr std::size_t kMaxLinesAbove = 10'000;
 
 std::string_view trimmed(std::string_view text) {
     const std::size_t first = std::min(text.find_first_not_of(" \t"), text.size());
@@ -60,7 +62,9 @@ Candidate judge(std::string_view line, std::uint32_t number, char separator, con
                 bool hasTime) {
     Candidate candidate{{separator, {}}};
     CsvRecord record;
-    if (record.split(line, number, separator) != CsvRecord::Fault::None) {
+    // The cells of an overlong header are enough to refuse it for its names.
+    if (const CsvRecord::Fault fault = record.split(line, number, separator);
+        fault != CsvRecord::Fault::None && fault != CsvRecord::Fault::TooManyCells) {
         return candidate;
     }
     for (const CsvCell& cell : record.cells) {
@@ -96,7 +100,8 @@ Candidate chooseLine(TextCursor& cursor, const PortTable& ports, bool hasTime) {
     Candidate best;
     std::size_t offset = 0;
     std::size_t titles = 0;
-    for (std::uint32_t number = cursor.place().line; titles <= kMaxTitleLines; ++number) {
+    for (std::uint32_t number = cursor.place().line;
+         titles <= kMaxTitleLines && number <= kMaxLinesAbove; ++number) {
         const std::string_view line = lineAhead(cursor, offset);
         if (line.empty()) {
             break;

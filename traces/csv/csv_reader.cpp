@@ -20,6 +20,7 @@
 #include "traces/csv/csv_value.h"
 #include "traces/csv/plain_row.h"
 #include "traces/csv/resampler.h"
+#include "traces/limits.h"
 #include "traces/literal.h"
 
 namespace retick {
@@ -336,6 +337,13 @@ void CsvReader::storeCell(const CsvCell& cell, Column& column, Row row) {
         column.set(row, *value);
     } else if (const std::optional<Value> logic = isTyped ? Value::fromLogic(text) : std::nullopt) {
         column.set(row, *logic);
+    } else if (isTyped && text.starts_with('[')) {
+        const std::string fault = scanLiteral(text).fault;
+        throw error(cell, fault.empty() ? "text follows the array" : fault);
+    } else if (isTyped && text.size() > kMaxValueWidth / 4) {
+        throw error(cell,
+                    fmt::format("this is no value within the limits of {} bits and {} elements",
+                                kMaxValueWidth, kMaxElements));
     } else {
         column.setString(row, text);
     }

@@ -1,9 +1,16 @@
 #include "traces/csv/csv_record.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+
+#include "traces/limits.h"
 
 namespace retick {
 namespace {
+
+/// The names, with `trace`, `tick` and `time`.
+constexpr std::size_t kMaxCells = kMaxNames + 3;
 
 /// Behind the quote that closes the cell which opens at `first`, or null.
 const char* endOfQuotes(const char* first, const char* end) {
@@ -60,11 +67,13 @@ CsvRecord::Fault CsvRecord::split(std::string_view lines, std::uint32_t line, ch
         }
         cells.push_back({{first, stop}, place});
         const bool isBroken = isQuoted && stop != closed;
-        if (isBroken || next == last || *next == '\n') {
+        if (isBroken || cells.size() > kMaxCells || next == last || *next == '\n') {
             next = std::find(next, last, '\n');
             end = next == last ? last : next + 1;
             text = {lines.data(), next != lines.data() && next[-1] == '\r' ? next - 1 : next};
-            return isBroken ? Fault::TextBehindQuote : Fault::None;
+            return isBroken                   ? Fault::TextBehindQuote
+                   : cells.size() > kMaxCells ? Fault::TooManyCells
+                                              : Fault::None;
         }
     }
 }
@@ -85,9 +94,11 @@ void CsvRecord::read(TextCursor& cursor, char separator) {
     if (fault != Fault::None) {
         const Error error = cursor.source().error(
             cells.back().place, 1,
-            fault == Fault::OpenQuote ? "this quote is never closed"
-                                      : "text follows the closing quote of this cell",
-            "within a cell, a quote is written twice");
+            fault == Fault::TooManyCells
+                ? fmt::format("the row has more cells than the limit of {}", kMaxNames)
+            : fault == Fault::OpenQuote ? "this quote is never closed"
+                                        : "text follows the closing quote of this cell",
+            fault == Fault::TooManyCells ? "" : "within a cell, a quote is written twice");
         cursor.passLines(end);
         throw Error(error);
     }

@@ -27,7 +27,7 @@ struct CsvRecord {
     std::string_view text;
     const char* end = nullptr;
 
-    enum class Fault : std::uint8_t { None, OpenQuote, TextBehindQuote };
+    enum class Fault : std::uint8_t { None, OpenQuote, TextBehindQuote, TooManyCells };
     /// Splits the first row of `lines`, which start at `line`. A fault lies in the last cell.
     Fault split(std::string_view lines, std::uint32_t line, char separator);
     /// Splits the row at the cursor, and leaves the cursor at its start. Throws Error, with the

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "traces/csv/csv_record.h"
+#include "traces/limits.h"
 #include "traces/literal.h"
 
 namespace retick {
@@ -29,7 +30,7 @@ std::optional<Value> parseBlankSeparated(std::string_view text) {
     for (std::size_t at = 0; (at = text.find_first_not_of(' ', at)) != std::string_view::npos;) {
         const std::string_view word = text.substr(at, text.find(' ', at) - at);
         std::optional<Value> element = parseScalar(word);
-        if (!element) {
+        if (!element || elements.size() == kMaxElements) {
             return std::nullopt;
         }
         elements.push_back(std::move(*element));

@@ -61,6 +61,7 @@ public:
 
 private:
     bool readPragmas();
+    void forgetValues();
     void readAssignments(Names& names, Row row);
     void readPlainAssignments(Names& names);
     void readAssignment(Names& names, KtraceVariable& variable, Place place);
@@ -83,6 +84,7 @@ private:
     std::optional<std::set<std::string>> signals_;
     std::vector<KtraceVariable*> unsettled_;
 
+    bool isAtFirstTick_ = true;
     bool isInTick_ = false;
     bool hasOutputs_ = false;
     Mark traceStart_;
@@ -145,6 +147,14 @@ bool KtraceReader::nextTrace() {
         hasPragmas = readPragmas();
     }
     isInTick_ = false;
+    isAtFirstTick_ = true;
+    const bool isTrace = !lexer_.atEnd() || (hasReset && hasPragmas);
+    // A last `reset` stays the last, or it would open a trace without ticks.
+    appendOffset_ = hasReset && !isTrace ? traceStart_.offset : appendOffset_;
+    return isTrace;
+}
+
+void KtraceReader::forgetValues() {
     for (Names* names : {&inputs_, &outputs_}) {
         for (KtraceVariable& variable : names->variables) {
             variable.clear();
@@ -158,10 +168,6 @@ bool KtraceReader::nextTrace() {
                                       : nullptr;
         }
     }
-    const bool isTrace = !lexer_.atEnd() || (hasReset && hasPragmas);
-    // A last `reset` stays the last, or it would open a trace without ticks.
-    appendOffset_ = hasReset && !isTrace ? traceStart_.offset : appendOffset_;
-    return isTrace;
 }
 
 KtraceVariable& KtraceReader::variableOf(Names& names, std::string_view name) {
@@ -208,6 +214,9 @@ void KtraceReader::bind(Names& names, KtraceVariable& variable, Place place, Row
 bool KtraceReader::readTick(Row row) {
     if (lexer_.atEnd() || (lexer_.peek() == 'r' && lexer_.peekName() == "reset")) {
         return false;
+    }
+    if (std::exchange(isAtFirstTick_, false)) {
+        forgetValues();
     }
     isInTick_ = true;
     tickPlace_ = lexer_.cursor().place();

@@ -99,6 +99,7 @@ private:
     Side side_;
     /// Inputs, outputs and locals.
     std::array<std::vector<Variable>, 3> lists_;
+    std::array<std::set<std::string>, 3> declared_;
     Column passedOver_{Type(), 1};
     std::string_view word_;
     bool isOpen_ = false;
@@ -171,18 +172,17 @@ void RifReader::readHeader() {
 void RifReader::readList(std::size_t list, const PortTable& ports) {
     const std::string_view closing = word_[0] == '@' ? "#@" : word_[1] == '@' ? "@#" : "";
     take();
-    std::set<std::string> names;
-    for (const Variable& variable : lists_[list]) {
-        names.insert(variable.name);
-    }
+    std::set<std::string>& names = declared_[list];
     std::string_view rest = cursor_.restOfLine();
+    std::uint32_t line = cursor_.place().line;
     while (closing.empty() ? !std::all_of(rest.begin(), rest.end(), isBlank)
                            : cursor_.peekWord() != closing) {
         const std::string_view word = cursor_.peekWord();
         const Place place = cursor_.place();
-        rest = rest.data() + rest.size() > word.data() && closing.empty()
-                   ? std::string_view(word.data(), rest.data() + rest.size())
-                   : cursor_.restOfLine();
+        // The end of a line is looked for once, however many names it holds.
+        rest = place.line == line ? std::string_view(word.data(), rest.data() + rest.size())
+                                  : cursor_.restOfLine();
+        line = place.line;
         const std::optional<Port> port = takeRifDeclaration(rest);
         if (!port || !names.insert(port->name).second) {
             throw cursor_.error(word, port ? fmt::format("'{}' is declared twice", port->name)

@@ -68,6 +68,11 @@ public:
     }
     /// Calls `startLine` for each line break from `first` to `last`.
     void countLines(const char* first, const char* last);
+    /// The same, where the caller has counted `breaks` of them and `first` follows the last.
+    void startLines(std::uint32_t breaks, const char* first) {
+        line_ += breaks;
+        lineOffset_ = offsetOf(first);
+    }
 
     /// For a byte of the present line.
     Place place(const char* at) const {

@@ -294,13 +294,44 @@ private:
     }
 
     /// Looks only at the bytes that can start or hide a reset, so a fault does not stop it.
+    /// Passes whole lines that have no quote and no `!`, and so cannot bear on where a trace
+    /// starts. Threads that share a file skip each other's traces, so this has to be far quicker
+    /// than reading. The inner loop is written for the compiler to vectorise.
+    void skipPlainLines() {
+        constexpr std::ptrdiff_t kChunk = 128;
+        const char* next = source_.begin();
+        std::uint32_t breaks = 0;
+        for (; source_.end() - next >= kChunk; next += kChunk) {
+            std::uint8_t marks = 0;
+            std::uint8_t own = 0;
+            for (std::ptrdiff_t at = 0; at < kChunk; ++at) {
+                marks |= static_cast<std::uint8_t>((next[at] == '!') | (next[at] == '"') |
+                                                   (next[at] == '\''));
+                own += static_cast<std::uint8_t>(next[at] == '\n');
+            }
+            if (marks != 0) {
+                break;
+            }
+            breaks += own;
+        }
+        if (breaks > 0) {
+            next = source_.begin() + std::string_view(source_.begin(), next).rfind('\n') + 1;
+            source_.startLines(breaks, next);
+            source_.consume(next);
+        }
+    }
+
     void skipToReset() {
         while (true) {
+            if (statesExpectations_) {
+                skipPlainLines();
+            }
             skipEsoBlanks(source_);
             if (source_.window().empty() || atEsoReset(source_)) {
                 return;
             }
-            const char* const limit = source_.end() - (source_.exhausted() ? 0 : kEsoLookahead / 2);
+            const char* const safe = source_.end() - (source_.exhausted() ? 0 : kEsoLookahead / 2);
+            const char* const limit = safe - source_.begin() > 256 ? source_.begin() + 256 : safe;
             const char* next = source_.begin();
             for (; next < limit; ++next) {
                 if (*next == '\n') {

@@ -72,7 +72,8 @@ private:
         room_ += size + kMaxWordText + 2;
     }
 
-    /// Each name has a blank before it, but the first drops `skipped` bytes. False if none is there.
+    /// Each name has a blank before it, but the first drops `skipped` bytes. False if none is
+    /// there.
     bool writeSignals(const std::vector<Item>& signals, Row row, std::size_t skipped) {
         char* out = sink_.reserve(room_);
         for (const Item& item : signals) {
@@ -158,14 +159,12 @@ const Format kEsoFormat{.extension = ".eso",
                         .name = "ESO",
                         .read = readEso,
                         .write = writeEso<true>,
-                        .merge = mergeEso,
-                        .tracesStandAlone = true};
+                        .merge = mergeEso};
 
 const Format kEsiFormat{.extension = ".esi",
                         .name = "ESI",
                         .read = readEso,
                         .write = writeEso<false>,
-                        .merge = mergeEso,
-                        .tracesStandAlone = true};
+                        .merge = mergeEso};
 
 }  // namespace retick

@@ -283,7 +283,6 @@ const Format kJsonlFormat{.extension = ".jsonl",
                           .name = "JSON Lines",
                           .read = readJsonl,
                           .write = writeJsonl,
-                          .merge = mergeJsonl,
-                          .tracesStandAlone = true};
+                          .merge = mergeJsonl};
 
 }  // namespace retick

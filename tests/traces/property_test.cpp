@@ -9,7 +9,7 @@
 #include "traces/amend.h"
 #include "traces/atomic_file.h"
 #include "traces/trace_buffer.h"
-#include "traces/trace_index.h"
+#include "traces/trace_file.h"
 
 using namespace retick;
 using namespace retick::test;
@@ -137,33 +137,48 @@ TEST_CASE("A file that is cut at any byte gives an error or whole ticks", "[prop
     }
 }
 
-TEST_CASE("An index opens a file at any of its traces", "[property]") {
+TEST_CASE("Skipping traces leads to the same ticks and lines as reading them", "[property]") {
     const Sandbox box;
     const std::string name = GENERATE("t.eso", "t.jsonl", "t.eso.zst");
     for (std::uint64_t seed = 0; seed < 10; ++seed) {
         RandomTraces random(seed);
         writeFile(box.path(name), random.write(name, seed < 2 ? 2000 : 5));
-        const TraceIndex index(box.path(name));
-        REQUIRE(index.size() == random.traces.size());
         TickColumns straight;
         const auto buffers = TraceBuffer::readFile(box.path(name), straight);
-        for (std::size_t trace = 0; trace < index.size(); ++trace) {
+        REQUIRE(buffers.size() == random.traces.size());
+        for (std::size_t trace = 0; trace < buffers.size(); ++trace) {
             CAPTURE(name, seed, trace);
             TickColumns columns;
-            REQUIRE(tracesText(*index.open(trace, columns), columns) == random.meaning(trace));
-
+            const auto reader = openTrace(box.path(name), columns);
+            for (std::size_t passed = 0; passed <= trace; ++passed) {
+                REQUIRE(reader->nextTrace());
+            }
+            const TraceBuffer found = TraceBuffer::read(*reader, columns);
             BufferReader again(columns);
+            again.load(found);
+            REQUIRE(tracesText(again, columns) == random.traces[trace]);
+            const Place last = again.tickPlace();
             again.load(buffers[trace]);
             REQUIRE(tracesText(again, columns) == random.traces[trace]);
-            const auto reader = index.open(trace, columns);
-            again.load(buffers[trace]);
-            if (reader->nextTrace() && columns.read(*reader) && columns.read(again)) {
-                CHECK(reader->tickPlace() == again.tickPlace());
-            }
+            CHECK((found.size() == 0 || last == again.tickPlace()));
         }
-        box.write(name, "");
+    }
+}
+
+TEST_CASE("A reset in a comment or a string starts no trace, wherever it stands", "[property]") {
+    for (std::size_t padding = 0; padding < 300; padding += 7) {
+        const Sandbox box;
+        std::string plain = "A\n% Output: B\n;\n% " + std::string(padding, 'x');
+        for (int tick = 0; tick < 40; ++tick) {
+            plain += "\nA\n% Output: B\n;";
+        }
+        const std::string text = plain + "\n% " + std::string(padding, 'x') + " ! reset;\n" +
+                                 plain + "S(\"! reset;\");\n" + plain + "\n! reset;\n";
         TickColumns columns;
-        CHECK_THROWS_WITH(index.open(0, columns), contains("changed"));
+        const auto reader = openTrace(box.write("t.eso", text + "A;"), columns);
+        REQUIRE((reader->nextTrace() && reader->nextTrace() && columns.read(*reader)));
+        CHECK(reader->tickPlace().line == std::count(text.begin(), text.end(), '\n') + 1);
+        CHECK_FALSE(reader->nextTrace());
     }
 }
 

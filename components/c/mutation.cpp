@@ -56,7 +56,11 @@ const Names kOpenExpressions = {"BinaryOperator",
                                 "CXXBindTemporaryExpr"};
 
 const ClangNode& withoutCasts(const ClangNode& node) {
-    return node.kind == "ImplicitCastExpr" ? withoutCasts(node.children.at(0)) : node;
+    const ClangNode* inner = &node;
+    while (inner->kind == "ImplicitCastExpr") {
+        inner = &inner->children.at(0);
+    }
+    return *inner;
 }
 
 bool isLiteral(const ClangNode& node) {

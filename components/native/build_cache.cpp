@@ -183,7 +183,9 @@ void account(const fs::path& cache, std::uintmax_t added, const Abort& abort) {
     const Descriptor lock = waitForLock(cache, abort);
     const std::uintmax_t limit = sizeLimit();
     std::uintmax_t usage = 0;
-    if (!(std::ifstream(cache / "usage") >> usage) || (usage += added) > limit) {
+    const bool isKnown = !(std::ifstream(cache / "usage") >> usage).fail();
+    usage += added;
+    if (!isKnown || usage > limit) {
         usage = shrink(cache, limit / 4 * 3);
     }
     std::ofstream(cache / "usage") << usage << '\n';

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
@@ -39,13 +38,13 @@ Diagnostic withFirstError(Diagnostic diagnostic) {
         const std::size_t begin = isVerilators ? std::min(line.find(": "), line.size() - 2) + 2 : 0;
         std::string message = line.substr(isVerilators ? begin : mark + 2);
         const std::size_t colon = line.find(':', begin);
+        std::istringstream rest(line.substr(std::min(colon, line.size())));
         Place place;
-        int length = 0;
-        if (colon != std::string::npos &&
-            std::sscanf(&line[colon], ":%u:%u: %n", &place.line, &place.column, &length) == 2) {
+        char sign = 0;
+        if (rest >> sign >> place.line >> sign && sign == ':' && rest >> place.column >> sign) {
             diagnostic.file = displayPath(line.substr(begin, colon - begin));
             diagnostic.place = place;
-            message = line.substr(colon + length);
+            std::getline(rest >> std::ws, message);
         }
         const std::size_t severity = message.find("error: ");
         message.erase(0, severity <= 6 ? severity + 7 : 0);

@@ -54,8 +54,8 @@ bool isForLinker(const std::string& flag) {
             (extension == ".a" || extension == ".o" || extension == ".so"));
 }
 
-const std::vector<std::string>& installed(const std::vector<std::string>& driver, bool asCpp,
-                                          const LinkContext& context) {
+std::vector<std::string> installed(const std::vector<std::string>& driver, bool asCpp,
+                                   const LinkContext& context) {
     if (findProgram(driver[0], context.folder).empty()) {
         throw Error(fmt::format("this model needs a {} compiler, and '{}' is not installed",
                                 asCpp ? "C++" : "C", driver[0]),

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <cstdlib>
 
 #include "core/diagnostic.h"
@@ -19,10 +18,11 @@ long long boundOf(const Node& constant) {
 
 /// The number of bits or elements, which each form of the tree states in its own way.
 std::uint32_t lengthOf(const Node& type) {
-    long long left = std::atoll(type["left"].c_str());
-    long long right = std::atoll(type["right"].c_str());
+    long long left = std::strtoll(type["left"].c_str(), nullptr, 10);
+    long long right = std::strtoll(type["right"].c_str(), nullptr, 10);
     if (const std::string& range = type["range"]; !range.empty()) {
-        std::sscanf(&range[range[0] == '[' ? 1 : 0], "%lld:%lld", &left, &right);
+        left = std::strtoll(&range[range[0] == '[' ? 1 : 0], nullptr, 10);
+        right = std::strtoll(&range[range.find(':') + 1], nullptr, 10);
     } else if (!type.children.empty() && type.children[0].children.size() == 2) {
         left = boundOf(type.children[0].children[0]);
         right = boundOf(type.children[0].children[1]);

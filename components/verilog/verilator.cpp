@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <sstream>
 
 #include "traces/files.h"
@@ -31,7 +30,9 @@ std::string firstLine(const std::string& text) {
 int numberOf(const std::string& version) {
     int major = 0;
     int minor = 0;
-    std::sscanf(version.c_str(), "Verilator %d.%d", &major, &minor);
+    std::string name;
+    char dot = 0;
+    std::istringstream(version) >> name >> major >> dot >> minor;
     return major * 1000 + minor;
 }
 
@@ -116,6 +117,7 @@ void Verilator::readCopies(const Instrumentation& instrumentation) {
         source = isOwn(source) ? instrumentation.copyOf(source) : source;
     }
     std::vector<std::string> searched;
+    searched.reserve(settings_.folders.size() + 1);
     for (const fs::path& folder : settings_.folders) {
         searched.push_back("-I" + instrumentation.copyOf(folder).native());
     }
@@ -140,7 +142,9 @@ std::string Verilator::translate() {
         configuration += fmt::format("public_flat_rd -module \"*\" -var {}\n",
                                      cString(path.substr(path.rfind('.') + 1)));
     }
-    run({"--cc", "-O3", builder_.write("scratch/inner.vlt", configuration)});
+    // The compiler's time grows with the square of a function's length.
+    run({"--cc", "-O3", "--output-split-cfuncs", "500",
+         builder_.write("scratch/inner.vlt", configuration)});
     dependOnInputs();
     return readSource(folder_ / "Vtop.h").text;
 }
@@ -208,7 +212,7 @@ void Verilator::compile(const std::string& testbench) {
     };
     std::vector<fs::path> fast = generated("FAST");
     std::vector<fs::path> slow = generated("SLOW");
-    // It is little but a constructor, which with thousands of ports takes minutes to optimise.
+    // It is little but a constructor, which with thousands of ports takes long to optimise.
     if (std::erase(fast, folder_ / "Vtop.cpp") > 0) {
         slow.push_back(folder_ / "Vtop.cpp");
     }

@@ -14,9 +14,10 @@
 
 enum { RETICK_AREA_SIZE = 16 << 20, RETICK_MESSAGE_SIZE = 2048, RETICK_COUNTERS = 1 << 21 };
 /* The worker's descriptors. */
-enum { RETICK_MEMORY_DESCRIPTOR = 3, RETICK_BELL_DESCRIPTOR = 4 };
+#define RETICK_MEMORY_DESCRIPTOR 3
+#define RETICK_BELL_DESCRIPTOR 4
 /* The operation that ends a trace's process. */
-enum { RETICK_END = 4 };
+#define RETICK_END 4U
 
 /* What each side writes often has a cache line of its own. */
 typedef struct RetickChannel {
@@ -99,6 +100,7 @@ static inline void retick_post(unsigned* word, unsigned value, unsigned* otherSl
     __atomic_store_n(word, value, __ATOMIC_SEQ_CST);
     if (retick_load(otherSleeps) != 0) {
         __atomic_store_n(otherSleeps, 0, __ATOMIC_SEQ_CST);
+        /* NOLINTNEXTLINE(modernize-use-nullptr): this is C too. */
         sendto(bell, "", 1, MSG_NOSIGNAL | MSG_DONTWAIT, NULL, 0);
     }
 }

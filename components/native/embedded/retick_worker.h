@@ -8,6 +8,7 @@ extern "C" {
 #endif
 
 /* Each trace has a new process, whose first call is RETICK_RESET. Other numbers are free. */
+/* NOLINTNEXTLINE(performance-enum-size): C has no base types. */
 enum { RETICK_RESET = 1, RETICK_TICKS = 2, RETICK_FINISH = 3, RETICK_FIRST_FREE = 16 };
 
 typedef struct RetickCall {

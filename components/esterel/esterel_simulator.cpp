@@ -72,21 +72,25 @@ std::shared_ptr<Model> load(const Settings& link, const LinkContext& context) {
 std::vector<fs::path> sources(const Settings& link, const LinkContext& context) {
     ListedFiles listed;
     std::optional<Library> library;
+    const auto found = [&] {
+        std::vector<fs::path> files = listed.hostCode;
+        for (std::size_t index = 1; library && index < library->files().size(); ++index) {
+            files.emplace_back(library->files()[index]->file);
+        }
+        if (fs::path header = headerOf(link, context); fs::exists(header)) {
+            files.push_back(std::move(header));
+        }
+        return files;
+    };
     try {
         listed = listedFiles(link, context);
         library.emplace(readSource(context.model), listed.modules);
         library->gather(mainModule(*library, link, context));
     } catch (const Error&) {
         // Loading reports it. What was found so far still belongs to the model.
+        return found();
     }
-    std::vector<fs::path> files = std::move(listed.hostCode);
-    for (std::size_t index = 1; library && index < library->files().size(); ++index) {
-        files.emplace_back(library->files()[index]->file);
-    }
-    if (fs::path header = headerOf(link, context); fs::exists(header)) {
-        files.push_back(std::move(header));
-    }
-    return files;
+    return found();
 }
 
 }  // namespace

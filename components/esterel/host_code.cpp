@@ -29,10 +29,22 @@ Build build(const Lowered& lowered, const HostFiles& files, const LinkContext& c
         throw Error(std::move(diagnostic));
     }
     Compiler compiler;
-    compiler.flags = files.flags;
-    return buildLibrary(
-        hostHarness(lowered.routines, hasHeader ? files.header : "", !files.sources.empty()),
-        files.sources, compiler, context);
+    // Host routines are mostly tiny, so optimising them costs more time than it saves.
+    compiler.flags = {"-O0"};
+    compiler.flags.insert(compiler.flags.end(), files.flags.begin(), files.flags.end());
+    try {
+        return buildLibrary(
+            hostHarness(lowered.routines, hasHeader ? files.header : "", !files.sources.empty()),
+            files.sources, compiler, context);
+    } catch (const Error& error) {
+        if (error.diagnostic().log.find("undefined reference") == std::string::npos) {
+            throw;
+        }
+        Diagnostic diagnostic = error.diagnostic();
+        diagnostic.help =
+            R"(define it in the header, or list its C file under the link's "sources")";
+        throw Error(std::move(diagnostic));
+    }
 }
 
 /// Tells whether any routine is left to call.

@@ -65,6 +65,7 @@ std::string guarded(std::string_view kind, const std::string& name,
 
 std::string prototype(const HostRoutine& routine) {
     std::vector<std::string> types;
+    types.reserve(routine.references.size() + routine.parameters.size());
     for (const HostType& type : routine.references) {
         types.push_back(type.type == DataType::String ? type.name : type.name + "*");
     }
@@ -159,6 +160,7 @@ std::string readText(const HostRoutine& routine) {
 
 std::string invocation(const HostRoutine& routine) {
     std::vector<std::string> arguments;
+    arguments.reserve(routine.references.size() + routine.parameters.size());
     for (const HostType& type : routine.references) {
         arguments.push_back(
             fmt::format("{}retick_{}", type.type == DataType::String ? "" : "&", arguments.size()));

@@ -17,7 +17,7 @@ namespace {
 
 using Form = Expression::Form;
 
-enum Level : int { kOr, kAnd, kNot, kComparison, kSum, kProduct, kSign };
+enum Level : std::uint8_t { kOr, kAnd, kNot, kComparison, kSum, kProduct, kSign };
 
 struct Infix {
     std::string_view spelling;

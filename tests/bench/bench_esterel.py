@@ -1,7 +1,7 @@
 """The built-in Esterel beside Esterel v5 and gcc, from an edit to the verdict and on long traces.
 
-Needs ESTEREL and RETICK_CORPUS. All figures are CPU time, and each retick run starts with an empty
-build cache. Arguments pick programs of PROGRAMS, and leave out the run over the whole corpus.
+Needs ESTEREL and RETICK_CORPUS. All figures are CPU time, and a verdict starts with an empty build
+cache. Arguments pick programs of PROGRAMS, and leave out the run over the whole corpus.
 """
 
 import functools
@@ -84,7 +84,7 @@ def edit_to_verdict(v5: pathlib.Path, corpus: pathlib.Path) -> None:
     batch, single = harness.side_by_side(lambda: check("pass"), one_by_one)
     name = f"edit to verdict, {len(options)} programs"
     harness.ratio(f"{name} in one run", theirs.cpu, batch.cpu, 100)
-    harness.figure(f"{name} in a run each", theirs.cpu / single.cpu, "x")
+    harness.ratio(f"{name} in a run each", theirs.cpu, single.cpu, 100)
 
 
 def write_ports(code: str) -> None:
@@ -132,7 +132,12 @@ def long_traces(v5: pathlib.Path, name: str, source: pathlib.Path) -> None:
         routes = [functools.partial(compiled_route, v5, level, verdict) for level in levels]
         own, *others = harness.side_by_side(ours, *routes, rounds=3 if ticks < 10**7 else 1)
         best, level = min(zip((other.cpu for other in others), levels))
-        harness.ratio(f"{name}: verdict on {length} ticks, v5 + gcc {level}", best, own.cpu, 2)
+        title = f"{name}: verdict on {length} ticks, v5 + gcc {level}"
+        harness.ratio(title, best, own.cpu, 2)
+        if ticks < 10**7 and os.path.exists(os.environ["XDG_CACHE_HOME"]):
+            # An edit of the Esterel alone leaves the build of the host code valid.
+            (cached,) = harness.side_by_side([RETICK, "check", "m.strl"])
+            harness.ratio(f"{title}, C unchanged", best, cached.cpu, 2)
         if ticks == CSIMUL_TICKS:
             against_csimul(v5, name, write_stimulus(trace))
 
@@ -141,7 +146,7 @@ def against_csimul(v5: pathlib.Path, name: str, stimulus: pathlib.Path) -> None:
     """Here neither side's build counts."""
 
     def csimul() -> None:
-        if run(["./simulator"], stdin=stimulus).count("--- Output:") != CSIMUL_TICKS:
+        if run(["./simulator", "-novarcheck"], stdin=stimulus).count("--- Output:") != CSIMUL_TICKS:
             sys.exit(f"csimul left out ticks of {name}")
 
     if pathlib.Path("m.h").exists():

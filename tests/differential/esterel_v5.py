@@ -22,7 +22,6 @@ from typing import Any
 from esterel_programs import Generator
 
 TRACES = 3
-TICKS = 16
 BATCH = 100
 # Each kind of fault, with words from v5's message and from retick's.
 FAULTS = {
@@ -71,22 +70,24 @@ def simulate(simulator: Path, inputs: list[str]) -> tuple[str, Ending]:
     return "! reset;\n" + "".join(ticks), ending
 
 
-def record(generator: Generator, model: Path, esterel: Path, compiler: str) -> list[Ending]:
+def record(generator: Generator, model: Path, options: argparse.Namespace) -> list[Ending]:
     """Writes the traces that v5 gives beside the model. Gives nothing if v5 breaks down."""
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         shutil.copy(model, work / "m.strl")
-        status, printed = run([esterel / "bin/esterel.exe", "-I", "-simul", "m.strl"], work)
+        status, printed = run(
+            [options.esterel / "bin/esterel.exe", "-I", "-simul", "m.strl"], work
+        )
         if "Internal error" in printed:
             model.with_suffix(".eso").unlink(missing_ok=True)
             return []
         if status != 0:
             model.with_suffix(".eso").write_text("! reset;\n% Output:\n;\n")
             return [Ending(0, classify(printed, 0))]
-        library = esterel / "lib/libcoresim.a"
-        build: list[str | Path] = [*compiler.split(), "-w", "m.c", library, "-o", "m"]
+        library = options.esterel / "lib/libcoresim.a"
+        build: list[str | Path] = [*options.cc.split(), "-w", "m.c", library, "-o", "m"]
         subprocess.run(build, cwd=work, check=True)
-        runs = [simulate(work / "m", generator.inputs(TICKS)) for _ in range(TRACES)]
+        runs = [simulate(work / "m", generator.inputs(options.ticks)) for _ in range(TRACES)]
     model.with_suffix(".eso").write_text("".join(trace for trace, _ in runs))
     return [ending for _, ending in runs]
 
@@ -99,7 +100,7 @@ def reference(seed: int, model: Path, options: argparse.Namespace) -> list[Endin
     if not notes.exists() or model.read_text() != program:
         notes.unlink(missing_ok=True)
         model.write_text(program)
-        endings = record(generator, model, options.esterel, options.cc)
+        endings = record(generator, model, options)
         notes.write_text(json.dumps([asdict(ending) for ending in endings]))
     return [Ending(**fields) for fields in json.loads(notes.read_text())]
 
@@ -129,7 +130,7 @@ def agree(theirs: Ending, ours: Ending) -> bool:
 
 
 def compare(seeds: range, options: argparse.Namespace, tally: collections.Counter[str]) -> None:
-    folder = options.work / str(seeds.start)
+    folder = options.work / f"{options.ticks}-ticks" / str(seeds.start)
     folder.mkdir(parents=True, exist_ok=True)
     models = [folder / f"p{seed}.strl" for seed in seeds]
     expected = [reference(seed, model, options) for seed, model in zip(seeds, models)]
@@ -153,6 +154,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--programs", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0, help="that of the first program")
+    parser.add_argument("--ticks", type=int, default=16, help="of each trace")
     parser.add_argument("--retick", type=Path, default=Path("build/retick"))
     parser.add_argument("--work", type=Path, default=Path("build/differential"))
     parser.add_argument("--cc", default="cc -no-pie", help="compiles v5's C; tcc is quicker")

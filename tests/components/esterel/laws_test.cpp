@@ -113,7 +113,7 @@ Trial attempt(const Law& law, std::uint64_t seed) {
             fmt::format(fmt::runtime(side == 0 ? law.left : law.right), fmt::arg("p", parts[0]),
                         fmt::arg("q", parts[1]), fmt::arg("r", parts[2]), fmt::arg("m", parts[3]),
                         fmt::arg("s", parts[4]), fmt::arg("l", "present L then emit V(10) end"));
-        body = writer.around("[[" + body + "]; emit V(100)]", 1, true);
+        body = writer.around(fmt::format("[[{}]; emit V(100)]", body), 1, true);
         trial.programs[side] = fmt::format(
             "module Sub: {0} {1} end module\nmodule Main: {0}\n"
             "loop trap E in {2} handle E do emit V(1000) end || pause end\nend module\n",

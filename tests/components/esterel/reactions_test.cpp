@@ -216,6 +216,13 @@ TEST_CASE("a fault in Esterel's host code is an error of that case", "[esterel][
     check(box, {{body, "N(1) > V(1); N(0) >", "m.strl:2:"}, {body, "N(3) > V(3)"}});
     box.write("m.h", "int f(int n) { return n + 1; }\n");
     CHECK(box.run("retick check m.strl").status == 1);
+
+    box.write("m.h", "int f(int n);\n");
+    CHECK_THAT(box.run("retick check m.strl").out, contains("list its C file under"));
+    box.write("m_data.c", "int f(int n) { return n; }\n");
+    box.write("retick.json", R"({"chain": [{"use": "replay"},
+        {"use": "esterel", "sources": ["{stem}_data.c"]}, {"use": "validate"}]})");
+    check(box, {{body, "N(3) > V(3)"}});
 }
 
 TEST_CASE("a crash, an exit or a hang of host code hides no earlier tick", "[esterel][host]") {
@@ -244,6 +251,20 @@ TEST_CASE("a crash, an exit or a hang of host code hides no earlier tick", "[est
     CHECK_THAT(box.run("retick check m.strl").out, contains("expected V(6), observed V(5)"));
     check(box, {{"function index(integer) : integer; sustain V(1 / index(?N))",
                  "N(4) > V(0); N(0) >", "division by zero"}});
+}
+
+TEST_CASE("debug, cover and accept reach into a model with host code", "[esterel][host]") {
+    const Sandbox box;
+    box.write("m.h", "#define STEP 2\nint twice(int n) { return 2 * n; }\n");
+    write(box, {"constant STEP : integer; function twice(integer) : integer;\n"
+                "every A do\nemit V(twice(STEP))\nend ||\nawait B;\nemit X",
+                ">; A > V(5)"});
+    const Run debug = box.run("retick debug m.strl", "why V\nback\nstep\nwhy X\n");
+    CHECK_THAT(debug.out, contains("m.strl:4: V(4) is present"));
+    CHECK_THAT(debug.out, contains("m.strl:6: the test 'B' failed"));
+    CHECK(box.run("retick accept --yes && retick check").status == 0);
+    CHECK_THAT(box.read("m.eso"), contains("V(4)"));
+    CHECK_THAT(box.run("retick cover").out, contains("1 of 2 (50"));
 }
 
 TEST_CASE("random inputs for an Esterel model keep its relations", "[esterel]") {

@@ -101,7 +101,7 @@ void Engine::dropCache() {
     awakenControl();
     cache_.reset();
     wasted_ = repeated_ >= learned_ ? 0 : std::min(wasted_ + 1, 16U);
-    ticksToCache_ = wasted_ == 0 ? 0 : learned_ << (wasted_ + 3);
+    ticksToCache_ = wasted_ == 0 ? 0 : learned_ << (wasted_ + 5);
 }
 
 void Engine::runByControl(Row row, std::vector<Note>* notes) {

@@ -8,8 +8,19 @@
 namespace retick::reaction {
 namespace {
 
-bool hasTable(const Step& step) {
-    return step.move == Move::Switch || step.move == Move::Join;
+template <typename Visit>
+void forEachNext(const StepGraph& graph, const Step& step, const Visit& visit) {
+    const auto visitIfThere = [&](Id next) {
+        if (next != kNone) {
+            visit(next);
+        }
+    };
+    visitIfThere(step.next);
+    if (step.move == Move::Switch || step.move == Move::Join) {
+        std::for_each_n(&graph.tables[step.other], step.detail, visitIfThere);
+    } else {
+        visitIfThere(step.other);
+    }
 }
 
 /// Where there is a choice, the order is that of the source. Fewer steps come back from a cycle.
@@ -20,18 +31,7 @@ std::vector<Id> sortSteps(StepGraph& graph) {
         firstOrders[graph.orders[index].first] = index;
     }
     const auto forEachSuccessor = [&](Id id, const auto& visit) {
-        const auto visitIfThere = [&](Id successor) {
-            if (successor != kNone) {
-                visit(successor);
-            }
-        };
-        const Step& step = graph.steps[id];
-        visitIfThere(step.next);
-        if (hasTable(step)) {
-            std::for_each_n(&graph.tables[step.other], step.detail, visitIfThere);
-        } else {
-            visitIfThere(step.other);
-        }
+        forEachNext(graph, graph.steps[id], visit);
         for (Id index = firstOrders[id];
              index < graph.orders.size() && graph.orders[index].first == id; ++index) {
             visit(graph.orders[index].second);
@@ -62,6 +62,31 @@ std::vector<Id> sortSteps(StepGraph& graph) {
     return order;
 }
 
+/// A thread that has waited for a later step than a signal's need not wait for that signal.
+void dropNeedlessWaits(StepGraph& graph, const std::vector<Id>& order) {
+    std::vector<Id> places(order.size());
+    for (Id place = 0; place < order.size(); ++place) {
+        places[order[place]] = place;
+    }
+    std::vector<Id> awaited(order.size());
+    for (const auto& [before, behind] : graph.orders) {
+        awaited[behind] = places[before];
+    }
+    // When a step runs, all that stands before this place has run or never will.
+    std::vector<Id> settled(order.size(), kNone);
+    settled[graph.start] = settled[graph.resume] = 0;
+    for (const Id id : order) {
+        Step& step = graph.steps[id];
+        if (step.move == Move::Wait && awaited[step.next] < settled[id]) {
+            step.move = Move::Pass;
+        }
+        const Id place = step.move == Move::Wait   ? places[step.next]
+                         : step.move == Move::Join ? places[id]
+                                                   : settled[id];
+        forEachNext(graph, step, [&](Id next) { settled[next] = std::min(settled[next], place); });
+    }
+}
+
 /// Lists the steps last first, so that all that one leads to is known.
 class Lister {
 public:
@@ -78,13 +103,13 @@ public:
                 ranks_[step.move == Move::Wait ? step.next : step.other] = 0;
             }
         }
+        listing_.byRank.push_back(graph_.start);
         for (const Id id : order_) {
             if (ranks_[id] != kNone) {
-                ranks_[id] = listing_.byRank.size();
+                ranks_[id] = Listing::kAtRank + listing_.byRank.size();
                 listing_.byRank.push_back(id);
             }
         }
-        listing_.steps.push_back({Move::Stop});
         std::for_each(order_.rbegin(), order_.rend(), [this](Id id) { listed_[id] = list(id); });
         for (Id& id : listing_.byRank) {
             id = listed_[id];
@@ -95,7 +120,7 @@ public:
     }
 
 private:
-    static constexpr Id kStop = 0;
+    static constexpr Id kStop = Listing::kStop;
 
     Id listedOrStop(Id id) const { return id == kNone ? kStop : listed_[id]; }
 
@@ -120,6 +145,7 @@ private:
                 }
                 break;
             case Move::Wait:
+                return ranks_[step.next];
             case Move::End:
             case Move::Leave:
                 step.next = ranks_[step.next];
@@ -153,10 +179,8 @@ private:
         if (branch == kStop || rest == kStop) {
             return branch == kStop ? rest : branch;
         }
-        const Step first = listing_.steps[branch];
-        return add(first.move == Move::Wait
-                       ? Step{.move = Move::Arm, .next = rest, .other = first.next}
-                       : Step{.move = Move::Spawn, .next = branch, .other = rest});
+        return add(branch >= Listing::kAtRank ? Step{.move = Move::Arm, .next = rest, .other = branch}
+                                             : Step{.move = Move::Spawn, .next = branch, .other = rest});
     }
 
     const StepGraph& graph_;
@@ -179,6 +203,7 @@ std::shared_ptr<const SortedCode> sortCode(const Plan& plan) {
     if (order.size() < graph->steps.size()) {
         return nullptr;
     }
+    dropNeedlessWaits(*graph, order);
     return std::make_shared<const SortedCode>(SortedCode{Lister(*graph, order, false).run(),
                                                          Lister(*graph, order, true).run(),
                                                          std::move(graph->onlyChildren)});

@@ -72,8 +72,13 @@ struct StepGraph {
     std::vector<Id> onlyChildren;
 };
 
-/// Steps without a Pass. Where one will run at its rank, the rank stands in the place of its id.
+/// Steps without a Pass, a Wait or a Stop.
 struct Listing {
+    /// With a rank added, this stands in the place of a step that will run at that rank.
+    static constexpr Id kAtRank = Id{1} << 31;
+    /// Rank 0 never runs.
+    static constexpr Id kStop = kAtRank;
+
     std::vector<Step> steps;
     std::vector<Id> tables;
     std::vector<Id> byRank;

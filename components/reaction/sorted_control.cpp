@@ -41,60 +41,82 @@ private:
 
     void run(const Listing& listing, Id at) {
         const Step* const steps = listing.steps.data();
-        std::uint64_t* const armed = armed_.data();
-        const auto arm = [armed](Id rank) { armed[rank / 64] |= std::uint64_t{1} << (rank % 64); };
-        Id* spawned = spawned_.data();
+        const Id* const tables = listing.tables.data();
+        const SignalState* const signals = signals_.data();
+        const Position* const positions = positions_.data();
+        const std::uint64_t tick = tick_;
+        Id* const noneSpawned = spawned_.data();
+        Id* spawned = noneSpawned;
         std::size_t word = 0;
         for (;;) {
-            const Step& step = steps[at];
-            const Id subject = step.subject;
-            at = step.next;
-            // A case that does not continue ends the thread's turn.
-            switch (step.move) {
-                // clang-format off
-                case Move::Pass: continue;
-                case Move::NoteStart: effects_.noteStart(subject); continue;
-                case Move::NoteHolds: effects_.noteTest(subject, step.detail, true); continue;
-                case Move::NoteFails: effects_.noteTest(subject, step.detail, false); continue;
-
-                case Move::Act: act(subject); continue;
-                case Move::Emit: makePresent(subject); continue;
-                case Move::Perform: perform(subject); continue;
-                case Move::Renew: renew(subject); continue;
-                case Move::Remember: rememberSignalsOf(subject); continue;
-                case Move::Select: positions_[subject].child = step.detail; continue;
-                case Move::Revive: positions_[subject].code = kPauses; continue;
-
-                case Move::IfPresent: at = isPresent(subject) ? at : step.other; continue;
-                case Move::IfWasPresent: at = signals_[subject].wasPresent ? at : step.other; continue;
-                case Move::IfData: at = test(subject) ? at : step.other; continue;
-                case Move::IfAlive: at = positions_[subject].code == kPauses ? at : step.other; continue;
-                case Move::IfBegun: at = positions_[subject].child == 0 ? at : step.other; continue;
-                case Move::Switch: at = listing.tables[step.other + positions_[subject].child]; continue;
-
-                case Move::Spawn: *spawned++ = step.other; continue;
-                case Move::Arm: arm(step.other); continue;
-                case Move::Join: at = listing.tables[step.other + join(subject)]; continue;
-
-                case Move::Stop: break;
-                case Move::Wait: arm(at); break;
-                case Move::End: positions_[subject].code = kEnds; arm(at); break;
-                case Move::Leave: exits_[subject] = std::max(exits_[subject], step.detail); arm(at); break;
-                case Move::Finish: hasEnded_ = true; break;
-                    // clang-format on
+            // The usual steps are told apart by plain branches, which are predicted better.
+            while (at < Listing::kAtRank) {
+                const Step& step = steps[at];
+                if (step.move == Move::IfPresent && !signals[step.subject].isInput) {
+                    at = signals[step.subject].presentAt == tick ? step.next : step.other;
+                } else if (step.move == Move::Switch) {
+                    at = tables[step.other + positions[step.subject].child];
+                } else if (step.move == Move::Spawn) {
+                    *spawned++ = step.other;
+                    at = step.next;
+                } else {
+                    at = take(step, tables);
+                }
             }
-            if (spawned != spawned_.data()) {
+            arm(at);
+            if (spawned != noneSpawned) {
                 at = *--spawned;
                 continue;
             }
-            while (armed[word] == 0) {
+            armed_[0] &= ~std::uint64_t{1};
+            while (armed_[word] == 0) {
                 if (++word == armed_.size()) {
                     return;
                 }
             }
-            at = listing.byRank[word * 64 + std::countr_zero(armed[word])];
-            armed[word] &= armed[word] - 1;
+            at = listing.byRank[word * 64 + std::countr_zero(armed_[word])];
+            armed_[word] &= armed_[word] - 1;
         }
+    }
+
+    /// Gives the next step.
+    Id take(const Step& step, const Id* tables) {
+        const Id subject = step.subject;
+        const auto choose = [&step](bool holds) { return holds ? step.next : step.other; };
+        switch (step.move) {
+            // clang-format off
+            case Move::NoteStart: effects_.noteStart(subject); break;
+            case Move::NoteHolds: effects_.noteTest(subject, step.detail, true); break;
+            case Move::NoteFails: effects_.noteTest(subject, step.detail, false); break;
+
+            case Move::Act: act(subject); break;
+            case Move::Emit: makePresent(subject); break;
+            case Move::Perform: perform(subject); break;
+            case Move::Renew: renew(subject); break;
+            case Move::Remember: rememberSignalsOf(subject); break;
+            case Move::Select: positions_[subject].child = step.detail; break;
+            case Move::Revive: positions_[subject].code = kPauses; break;
+
+            case Move::IfPresent: return choose(isPresent(subject));
+            case Move::IfWasPresent: return choose(signals_[subject].wasPresent);
+            case Move::IfData: return choose(test(subject));
+            case Move::IfAlive: return choose(positions_[subject].code == kPauses);
+            case Move::IfBegun: return choose(positions_[subject].child == 0);
+
+            case Move::Arm: arm(step.other); break;
+            case Move::Join: return tables[step.other + join(subject)];
+            case Move::End: positions_[subject].code = kEnds; break;
+            case Move::Leave: exits_[subject] = std::max(exits_[subject], step.detail); break;
+            case Move::Finish: hasEnded_ = true; break;
+            default: break;
+                // clang-format on
+        }
+        return step.next;
+    }
+
+    void arm(Id atRank) {
+        const Id rank = atRank - Listing::kAtRank;
+        armed_[rank / 64] |= std::uint64_t{1} << (rank % 64);
     }
 
     Code join(Id parallel) {

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "components/esterel/embedded/retick_host.h"
+#include "components/reaction/plan.h"
 #include "components/reaction/wire.h"
 
 namespace retick::esterel {
@@ -27,21 +28,6 @@ struct Signature {
     std::vector<DataType> results;
     std::uint32_t argumentCount = 0;
 };
-
-Kind kindOf(DataType type) {
-    switch (type) {
-        case DataType::Boolean:
-            return Kind::Bool;
-        case DataType::Integer:
-            return Kind::Int;
-        case DataType::Float:
-            return Kind::Float;
-        case DataType::Double:
-            return Kind::Real;
-        default:
-            return Kind::String;
-    }
-}
 
 class HostLibrary final : public reaction::Host {
 public:
@@ -118,7 +104,7 @@ private:
     }
 
     Value resultAt(std::size_t slot, DataType type) const {
-        const Kind kind = kindOf(type);
+        const Kind kind = reaction::kindOf(type);
         return kind == Kind::String
                    ? Value::string(texts_[slot])
                    : Value(kind, static_cast<std::uint64_t>(out_[slot].number.integer));

@@ -27,6 +27,7 @@ struct Action {
     Register result = 0;
     std::uint32_t firstNeed = 0;
     std::uint32_t needCount = 0;
+    /// Whether a need is for presence, and whether an instruction may be skipped.
     bool readsPresence = false;
     bool skips = false;
 };

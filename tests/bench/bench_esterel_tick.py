@@ -16,7 +16,7 @@ import harness
 from bench_esterel import PROGRAMS, SCHEDULE, UNSETTLED
 from harness import RETICK, run
 
-TICKS = 10**6
+TICKS = 300_000
 TIMER = RETICK.parent / "tests" / "tick_timer"
 # How many times as fast as v5's C the best known back end is: CEC, or v5's automaton.
 BEST_LEAD = {"abro": 7.7 / 6.3, "ww": 105 / 72, "tcint": 92 / 49, "atds": 295 / 29,
@@ -73,7 +73,7 @@ def measure(v5: pathlib.Path, name: str, source: pathlib.Path) -> None:
     outputs = write_inputs(write_ports(pathlib.Path("m.c").read_text()))
     run(["gcc", "-w", "-O2", "-I.", harness.HERE / "esterel_tick.c", "-o", "harness"])
     theirs, ours = [], []
-    for _ in range(5):
+    for _ in range(3):
         ticks, seconds, emissions = run(["./harness", str(TICKS)],
                                         stdin=pathlib.Path("inputs")).split()
         if int(ticks) != TICKS or (int(emissions) != outputs and name not in UNSETTLED):

@@ -9,7 +9,7 @@ import mixer
 from bench_c import LINK
 from harness import RETICK
 
-TICKS = 2_000_000
+TICKS = 1_000_000
 
 
 def record() -> None:

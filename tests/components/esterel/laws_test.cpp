@@ -7,8 +7,8 @@
 #include "components/esterel/lowering.h"
 #include "components/links/random_inputs.h"
 #include "components/reaction/model.h"
-#include "core/scheduler.h"
 #include "tests/support/catch.h"
+#include "tests/support/rig.h"
 
 namespace retick::esterel {
 namespace {
@@ -18,38 +18,12 @@ constexpr int kRounds = 40;
 constexpr std::string_view kInterface =
     "input A, B, C; output X, Y, Z, V := 0 : combine integer with +; inputoutput L;";
 
-/// Writes down the outputs of each tick.
-class Transcript final : public Component {
-public:
-    Role role() const override { return Role::Sink; }
-    void connect(Wiring& wiring) override { frame_ = &wiring.frame(); }
-
-    void step(Row row) override {
-        for (const Signal& signal : frame_->signals()) {
-            if (signal.observed != nullptr && signal.observed->present(row)) {
-                text += describe(signal.name, signal.observed->value(row)) + " ";
-            }
-        }
-        text += ";";
-    }
-
-    std::string text;
-
-private:
-    Frame* frame_ = nullptr;
-};
-
 /// Ends in "fault" if a tick has no reaction.
 std::string behaviourOf(const std::string& program, std::uint64_t seed) {
     Library library({"main.strl", program});
     const Module& main = library.check("Main");
     const auto model = reaction::makeModel(lower(main, library.files()).program);
-    const auto transcript = std::make_shared<Transcript>();
-    Scheduler scheduler({{"inputs", std::make_shared<RandomInputs>(kTicks, seed)},
-                         {"esterel", model->start()},
-                         {"transcript", transcript}});
-    const bool hasFault = scheduler.run().error.has_value();
-    return transcript->text + (hasFault ? "fault" : "");
+    return test::Rig(model->start(), kTicks, seed).run();
 }
 
 /// Makes statements that are always well formed, and mostly constructive.

@@ -67,12 +67,16 @@ public:
     /// Runs `body` so many times, and at least once if `isPositive`.
     Id repeat(Id count, Id body, bool isPositive);
     /// Suspends `body` whenever the delay's test holds, from the time at which the delay ends.
-    Id suspendAfterCount(Id body, const reaction::Delay& delay);
+    Id suspendAfterCount(Id body, reaction::Delay delay);
+    /// Adds an Abort. The body of a weak one may emit the values that its counts read.
+    Id addAbort(reaction::Statement abort);
     /// Evaluates an expression for its faults and its calls.
     Id discard(Id value);
 
 private:
     Id addVariable(std::string name, reaction::DataType type);
+    Id addSignal(std::string name);
+    bool readsSignal(Id expression) const;
 
     reaction::Program& program_;
 };

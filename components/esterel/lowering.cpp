@@ -210,7 +210,7 @@ private:
         reaction::Statement lowered = lowerCases(body, abort.cases, statement);
         lowered.isWeak = abort.form == Abort::Form::Weak;
         lowered.token = instance_.span(abort.keywords);
-        return kernel_.add(std::move(lowered));
+        return kernel_.addAbort(std::move(lowered));
     }
 
     /// The task runs outside the model, so all that is left is to wait for its return signal.

@@ -1,9 +1,11 @@
 """The built-in Esterel beside Esterel v5 and gcc, from an edit to the verdict and on long traces.
 
 Needs ESTEREL and RETICK_CORPUS. All figures are CPU time, and a verdict starts with an empty build
-cache. Arguments pick programs of PROGRAMS, and leave out the run over the whole corpus.
+cache. Arguments pick among "corpus" and PROGRAMS. Traces of 10^7 ticks take minutes and
+gigabytes, so without "--long" only abro gets one.
 """
 
+import contextlib
 import functools
 import json
 import os
@@ -56,35 +58,32 @@ def edit_to_verdict(v5: pathlib.Path, corpus: pathlib.Path) -> None:
     shutil.copytree(corpus / "pass", "pass")
     models = sorted(pathlib.Path("pass").glob("*.strl"))
     stimuli = {model: write_stimulus(model.with_suffix(".eso")) for model in models}
-    options: dict[pathlib.Path, list[str]] = {}
-    for model in models:
-        # Only v5's interpreter takes a cyclic program, and host types need a header.
-        try:
-            build_csimul(v5, model, "-O0")
-            options[model] = []
-        except SystemExit:
-            try:
-                build_csimul(v5, model, "-O0", "-I")
-                options[model] = ["-I"]
-            except SystemExit:
-                model.with_suffix(".eso").unlink()
-                model.unlink()
-                harness.skipped(f"v5 and gcc cannot build {model}")
 
-    def compiled() -> None:
-        for model, own in options.items():
-            build_csimul(v5, model, "-O0", *own)
-            run(["./simulator"], stdin=stimuli[model])
+    def compiled(model: pathlib.Path, options: list[str]) -> None:
+        build_csimul(v5, model, "-O0", *options)
+        run(["./simulator"], stdin=stimuli[model])
+
+    theirs = 0.0
+    for model in list(models):
+        # Only v5's interpreter takes a cyclic program, and host types need a header.
+        for options in ([], ["-I"]):
+            with contextlib.suppress(SystemExit):
+                theirs += harness.timed(functools.partial(compiled, model, options)).cpu
+                break
+        else:
+            harness.skipped(f"v5 and gcc cannot build {model}")
+            model.with_suffix(".eso").unlink()
+            model.unlink()
+            models.remove(model)
 
     def one_by_one() -> None:
-        for model in options:
+        for model in models:
             check(model)
 
-    theirs = harness.timed(compiled)
-    batch, single = harness.side_by_side(lambda: check("pass"), one_by_one)
-    name = f"edit to verdict, {len(options)} programs"
-    harness.ratio(f"{name} in one run", theirs.cpu, batch.cpu, 100)
-    harness.ratio(f"{name} in a run each", theirs.cpu, single.cpu, 100)
+    batch, single = harness.side_by_side(lambda: check("pass"), one_by_one, rounds=2)
+    name = f"edit to verdict, {len(models)} programs"
+    harness.ratio(f"{name} in one run", theirs, batch.cpu, 100)
+    harness.ratio(f"{name} in a run each", theirs, single.cpu, 100)
 
 
 def write_ports(code: str) -> None:
@@ -117,7 +116,7 @@ def compiled_route(v5: pathlib.Path, level: str, verdict: str) -> None:
         sys.exit(f"v5's code says {said}")
 
 
-def long_traces(v5: pathlib.Path, name: str, source: pathlib.Path) -> None:
+def long_traces(v5: pathlib.Path, name: str, source: pathlib.Path, longest: int) -> None:
     for suffix in (".strl", ".h"):
         if source.with_suffix(suffix).exists():
             shutil.copy(source.with_suffix(suffix), "m" + suffix)
@@ -125,12 +124,15 @@ def long_traces(v5: pathlib.Path, name: str, source: pathlib.Path) -> None:
     trace = pathlib.Path("m.eso")
     ours = functools.partial(check, "m.strl")
     for ticks, length in LENGTHS.items():
+        if ticks > longest:
+            harness.skipped(f"{name}: {length} ticks need --long")
+            continue
         trace.unlink(missing_ok=True)
         run([RETICK, "record", "m.strl", "--random", str(ticks), "--seed", "1"])
         verdict = f"{ticks} ticks, " + ("" if name in UNSETTLED else "0 mismatches")
         levels = LEVELS if ticks <= CSIMUL_TICKS else LEVELS[-1:]
         routes = [functools.partial(compiled_route, v5, level, verdict) for level in levels]
-        own, *others = harness.side_by_side(ours, *routes, rounds=3 if ticks < 10**7 else 1)
+        own, *others = harness.side_by_side(ours, *routes, rounds=1)
         best, level = min(zip((other.cpu for other in others), levels))
         title = f"{name}: verdict on {length} ticks, v5 + gcc {level}"
         harness.ratio(title, best, own.cpu, 2)
@@ -152,7 +154,7 @@ def against_csimul(v5: pathlib.Path, name: str, stimulus: pathlib.Path) -> None:
     if pathlib.Path("m.h").exists():
         shutil.copy("m.h", "simulator.h")
     build_csimul(v5, pathlib.Path("m.strl"), "-O2")
-    theirs, ours = harness.side_by_side(csimul, [RETICK, "check", "m.strl"])
+    theirs, ours = harness.side_by_side(csimul, [RETICK, "check", "m.strl"], rounds=1)
     harness.ratio(f"{name}: {LENGTHS[CSIMUL_TICKS]} ticks, csimul", theirs.cpu, ours.cpu, 20)
 
 
@@ -160,12 +162,13 @@ def main() -> None:
     v5, corpus = harness.folder_from("ESTEREL"), harness.folder_from("RETICK_CORPUS")
     if v5 is None or corpus is None:
         return
-    if not sys.argv[1:]:
+    for name in [word for word in sys.argv[1:] if word != "--long"] or ["corpus", *PROGRAMS]:
         with harness.scratch():
-            edit_to_verdict(v5, corpus / "esterel")
-    for name in sys.argv[1:] or PROGRAMS:
-        with harness.scratch():
-            long_traces(v5, name, corpus / "esterel" / PROGRAMS[name])
+            if name == "corpus":
+                edit_to_verdict(v5, corpus / "esterel")
+            else:
+                longest = 10**7 if name == "abro" or "--long" in sys.argv else CSIMUL_TICKS
+                long_traces(v5, name, corpus / "esterel" / PROGRAMS[name], longest)
 
 
 if __name__ == "__main__":

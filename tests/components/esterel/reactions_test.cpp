@@ -118,6 +118,10 @@ TEST_CASE("a cyclic Esterel program runs for as long as it is constructive", "[e
         {"present X then emit X else emit X end", ">", "causality"},
         {"abort sustain X when X", "> X; >", "causality"},
         {"emit V(?V + 1)", ">", "causality"},
+        {"weak abort emit V(2); halt when case ?V A do emit X case B do emit Y end",
+         "> V(2); A >; A B > X; >"},
+        {"abort emit V(2); halt when ?V A", ">", "causality"},
+        {"suspend emit V(2); halt when ?V A", ">", "causality"},
     });
 }
 

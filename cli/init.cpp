@@ -105,6 +105,7 @@ std::string globsText(std::vector<std::string> globs, std::string_view indent) {
 std::string scheduleText(const Subject& subject, const ImportedExecution& execution,
                          const ImportedRepository& repository) {
     std::vector<std::string> models;
+    models.reserve(subject.extensions.size());
     for (const std::string& extension : subject.extensions) {
         models.push_back("*" + extension);
     }

@@ -35,6 +35,7 @@ void writeFailure(ByteSink& sink, const CaseResult& result) {
         if (!wave.expected.empty()) {
             add(wave.name, kExpected, wave.expected);
             std::vector<Value> differs;
+            differs.reserve(wave.differs.size());
             for (const bool isDifferent : wave.differs) {
                 differs.push_back(Value::boolean(isDifferent));
             }

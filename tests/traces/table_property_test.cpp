@@ -13,7 +13,18 @@ using namespace retick::test;
 
 namespace {
 
-enum class Content { Pure, Truth, Small, Integer, Wide, Real, Text, Array, Logic, Mixed };
+enum class Content : std::uint8_t {
+    Pure,
+    Truth,
+    Small,
+    Integer,
+    Wide,
+    Real,
+    Text,
+    Array,
+    Logic,
+    Mixed
+};
 
 /// Each column keeps to one kind of value, as a simulator's would, or else mixes them.
 class RandomTable {

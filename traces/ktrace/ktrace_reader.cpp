@@ -10,94 +10,17 @@
 // A variable keeps its value to the end of the trace, and an output is unchecked until it is first
 // named. A signal S is a boolean, and S_val holds its value. The pragma `#signals` says which names
 // are signals; without it, the simulator does. As in KIELER's tests, a `goto` is not followed.
+#include "traces/ktrace/ktrace_reader.h"
+
 #include <fmt/format.h>
 
 #include <array>
 #include <bit>
-#include <deque>
-#include <map>
-#include <set>
 #include <utility>
 
-#include "traces/ktrace/ktrace_lexer.h"
-#include "traces/ktrace/ktrace_variable.h"
 #include "traces/limits.h"
-#include "traces/name_table.h"
-#include "traces/table/port_table.h"
 
 namespace retick {
-namespace {
-
-struct Binding {
-    KtraceVariable* variable;
-    Column* column;
-    /// Null unless it is a signal in this trace.
-    KtraceVariable* signalValue = nullptr;
-};
-
-/// The inputs, or the outputs.
-struct Names {
-    Side side;
-    std::deque<KtraceVariable> variables{};
-    NameTable byName{};
-    std::vector<Binding> bindings{};
-};
-
-class KtraceReader final : public FileReader {
-public:
-    KtraceReader(ByteSource source, TraceTarget& target, const ReadOptions& options)
-        : lexer_(std::move(source)), target_(target), wanted_(options.side) {}
-
-    bool nextTrace() override;
-    bool readTick(Row row) override;
-    bool listsWhatIsPresent() const override { return false; }
-    bool statesExpectations() const override { return hasOutputs_ && wanted_ != Side::Input; }
-    Place tickPlace() const override { return tickPlace_; }
-    std::uint64_t offset() const override { return end_; }
-    Mark traceStart() const override { return traceStart_; }
-    std::uint64_t appendOffset() const override { return appendOffset_; }
-    std::optional<std::string> amendTick(std::string_view text,
-                                         std::span<const Correction> corrections) override;
-
-private:
-    bool readPragmas();
-    void forgetValues();
-    void readAssignments(Names& names, Row row);
-    void readPlainAssignments(Names& names);
-    void readAssignment(Names& names, KtraceVariable& variable, Place place);
-    void readElement(Names& names, KtraceVariable& variable);
-    KtraceVariable& variableOf(Names& names, std::string_view name);
-    bool isSignal(const Names& names, std::string_view name) const;
-    void bind(Names& names, KtraceVariable& variable, Place place, Row row);
-    void store(const Names& names, Row row) const;
-    Error error(Place place, std::string message) const {
-        return lexer_.cursor().source().error(place, 1, std::move(message));
-    }
-
-    KtraceLexer lexer_;
-    TraceTarget& target_;
-    Side wanted_;
-    std::optional<PortTable> ports_;
-    Names inputs_{Side::Input};
-    Names outputs_{Side::Output};
-    /// What the trace's pragma lists, if it has one.
-    std::optional<std::set<std::string>> signals_;
-    std::vector<KtraceVariable*> unsettled_;
-
-    bool isAtFirstTick_ = true;
-    bool isInTick_ = false;
-    bool hasOutputs_ = false;
-    Mark traceStart_;
-    Place tickPlace_;
-    std::uint64_t end_ = 0;
-    std::uint64_t appendOffset_ = UINT64_MAX;
-    /// In the last tick: where it starts, where a new output would go, and whether it has `=>`.
-    std::uint64_t tickStart_ = 0;
-    std::uint64_t assignmentsEnd_ = 0;
-    bool hasArrow_ = false;
-    /// How many more elements its indexes may reach.
-    std::size_t elementBudget_ = 0;
-};
 
 bool KtraceReader::readPragmas() {
     bool hasAny = false;
@@ -181,7 +104,7 @@ KtraceVariable& KtraceReader::variableOf(Names& names, std::string_view name) {
 }
 
 bool KtraceReader::isSignal(const Names& names, std::string_view name) const {
-    if (ports_->find(std::string(name) += kValueSuffix, names.side) != nullptr) {
+    if (ports_->find(std::string(name).append(kValueSuffix), names.side) != nullptr) {
         return false;
     }
     if (signals_) {
@@ -391,7 +314,8 @@ void KtraceReader::store(const Names& names, Row row) const {
                 variable->word(0));
         }
         if (hasBytes(kind)) {
-            if ((carried += source->bytes(0).size()) > kMaxTickSize) {
+            carried += source->bytes(0).size();
+            if (carried > kMaxTickSize) {
                 throw lexer_.cursor().source().tickTooLarge(tickPlace_);
             }
             column->copy(row, *source, 0);
@@ -403,60 +327,7 @@ void KtraceReader::store(const Names& names, Row row) const {
     }
 }
 
-/// What a correction changes is carried forward, so the next tick states the old value again.
-std::optional<std::string> KtraceReader::amendTick(std::string_view text,
-                                                   std::span<const Correction> corrections) {
-    std::map<KtraceVariable*, Value> wanted;
-    for (const Correction& correction : corrections) {
-        KtraceVariable& variable = variableOf(outputs_, correction.name);
-        const Value& value = correction.value;
-        const bool isSplit = isSignal(outputs_, correction.name) &&
-                             (variable.kind(0) == Kind::Bool || !variable.present(0));
-        const bool isTruth =
-            isSplit || (value.kind() <= Kind::Pure && variable.kind(0) == Kind::Bool);
-        wanted[&variable] = isTruth ? Value::boolean(value.present()) : value;
-        if (isSplit && value.present()) {
-            wanted[&variableOf(outputs_, correction.name + std::string(kValueSuffix))] =
-                value.kind() == Kind::Pure ? Value() : value;
-        }
-    }
-    const std::uint64_t start = end_ - text.size();
-    std::map<std::uint64_t, std::pair<std::uint64_t, std::string>> replacements;
-    std::string added;
-    for (KtraceVariable& variable : outputs_.variables) {
-        const Value original = variable.value(0);
-        const auto correction = wanted.find(&variable);
-        const Value& value = correction == wanted.end() ? original : correction->second;
-        const bool isAssigned = variable.isWhole && variable.valueEnd > tickStart_;
-        if (value != (isAssigned ? original : variable.amended.value_or(original))) {
-            std::string& out =
-                isAssigned
-                    ? (replacements[variable.valueStart - start] = {variable.valueEnd - start, ""})
-                          .second
-                    : added += fmt::format(" {}=", ktraceName(variable.name));
-            if (!appendKtraceValue(out, value)) {
-                throw error(tickPlace_,
-                            fmt::format("KTrace cannot hold {}", describe(variable.name, value)));
-            }
-        }
-        variable.amended = value == original ? std::nullopt : std::optional(value);
-    }
-    if (!added.empty()) {
-        const std::size_t at = assignmentsEnd_ - start;
-        const bool isEmpty = assignmentsEnd_ == tickStart_;
-        replacements[at] = {at, (hasArrow_ ? ""
-                                 : isEmpty ? "=>"
-                                           : " =>") +
-                                    added + (isKtraceLetter(text[at]) ? " " : "")};
-    }
-    std::string amended;
-    std::size_t copied = 0;
-    for (const auto& [first, replacement] : replacements) {
-        (amended += text.substr(copied, first - copied)) += replacement.second;
-        copied = replacement.first;
-    }
-    return amended += text.substr(copied);
-}
+namespace {
 
 std::unique_ptr<FileReader> readKtrace(ByteSource source, TraceTarget& target,
                                        const ReadOptions& options) {

@@ -126,7 +126,7 @@ private:
         const bool isPresent = cell.kind != Kind::Absent;
         if (isFirst || isPresent != variable.isPresent) {
             char* const out = writeName(variable.head);
-            std::memcpy(out, isPresent ? "true;" : "false", 5);
+            std::copy_n(isPresent ? "true;" : "false", 5, out);
             sink().commit(out + (isPresent ? 4 : 5));
         }
         variable.isPresent = isPresent;
@@ -139,7 +139,7 @@ private:
     /// Leaves room for a word.
     char* writeName(const std::string& head) {
         char* out = sink().reserve(3 + head.size() + kMaxWordText);
-        std::memcpy(out, " =>", 3);
+        std::memcpy(out, " =>", 4);
         out += needsArrow_ ? 3 : 0;
         needsArrow_ = false;
         return std::copy(head.begin(), head.end(), out);

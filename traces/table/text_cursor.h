@@ -54,7 +54,7 @@ public:
     /// The next run of bytes without a blank, which is empty at the end of the file. May refill.
     std::string_view peekWord() {
         if (!skipBlanks()) {
-            return {at_, 0};
+            return {at_, at_};
         }
         const char* last = at_ + 1;
         while (static_cast<unsigned char>(*last) > ' ') {

@@ -98,7 +98,8 @@ void VcdChanges::readPlainLines() {
         std::size_t digits = 1;
         if (bits > 1) {
             bits = 0;
-            if (*line != 'b' || *(code = scanBits(code, bits)) != ' ') {
+            code = scanBits(code, bits);
+            if (*line != 'b' || *code != ' ') {
                 return;
             }
             digits = static_cast<std::size_t>(code++ - line - 1);

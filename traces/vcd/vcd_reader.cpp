@@ -130,7 +130,8 @@ void VcdReader::addProbe(const VcdChoice& choice, Column& column, bool readsAfte
     for (const VcdVariable* part : choice.parts) {
         const VcdMeaning meaning(*part, column.type(), traceNumber_ != nullptr);
         parts.push_back({&changes_->watch(*part), meaning, &column, readsAfter});
-        if (isSplitVector && (whole.width += part->width) > kMaxValueWidth) {
+        whole.width += part->width;
+        if (isSplitVector && whole.width > kMaxValueWidth) {
             throw cursor_.source().error(part->place, 1,
                                          fmt::format("'{}' is wider than the limit of {} bits",
                                                      choice.name, kMaxValueWidth));

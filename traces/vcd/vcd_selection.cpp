@@ -130,7 +130,8 @@ std::size_t Selector::namedScope() const {
         const std::string step = header_.scopes[scope].name + ".";
         if (parent != matched.end() && wanted.compare(parent->second, step.size(), step) == 0) {
             nearest = scope;
-            if ((matched[scope] = parent->second + step.size()) == wanted.size()) {
+            matched[scope] = parent->second + step.size();
+            if (matched[scope] == wanted.size()) {
                 return scope;
             }
         }
@@ -223,7 +224,8 @@ const VcdVariable* Selector::findClock(std::size_t scope) const {
 void Selector::choose(VcdChoice choice) {
     source_.checkName(choice.name, selection_.choices.size(), choice.parts[0]->place);
     for (const VcdVariable* part : choice.parts) {
-        if ((bits_ += part->width) > kMaxTickSize) {
+        bits_ += part->width;
+        if (bits_ > kMaxTickSize) {
             throw source_.tickTooLarge(part->place);
         }
     }

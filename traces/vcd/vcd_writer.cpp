@@ -144,7 +144,7 @@ private:
     static char* formatClock(char* out, std::uint64_t time, bool isHigh) {
         *out = '#';
         out = formatCell(out + 1, Kind::Int, time);
-        std::memcpy(out, isHigh ? "\n1!\n" : "\n0!\n", 4);
+        std::memcpy(out, isHigh ? "\n1!\n" : "\n0!\n", 5);
         return out + 4;
     }
 
@@ -172,7 +172,7 @@ private:
                 *end++ = (variable.form == Form::Wire ? "0x1" : "zx-01")[digit];
             } else if (!isWritten) {
                 continue;
-            } else if ((end = formatShort(out, variable, cell)) == nullptr) {
+            } else if (end = formatShort(out, variable, cell); end == nullptr) {
                 sink().commit(out);
                 writeText(variable, cell.value());
                 end = out = sink().reserve(room);

@@ -119,6 +119,35 @@ Value inTypeOf(const Value& expected, const Type& type, const Comparison& compar
     return expected.kind() == Kind::Pure ? expected : type.fit(expected).value_or(expected);
 }
 
+/// Whether eight whole numbers are all as stated: by numbers, or for a variable by bare names for 1
+/// and nothing for 0. False may also mean that the cells are of other kinds.
+bool areEightSame(const Column& expected, const Column& observed, Row row) {
+    constexpr std::uint64_t kEach = 0x0101010101010101U;
+    constexpr std::uint64_t kIntegers = kEach * static_cast<unsigned>(Kind::Int);
+    const std::uint64_t left = eightKinds(expected.kinds() + row);
+    const std::uint64_t right = eightKinds(observed.kinds() + row);
+    if (right != kIntegers && right != kEach * static_cast<unsigned>(Kind::Bool)) {
+        return false;
+    }
+    std::uint64_t differences = 0;
+    if (left == kIntegers || left == right) {
+#pragma GCC unroll 8
+        for (int cell = 0; cell < 8; ++cell) {
+            differences |= expected.word(row + cell) ^ observed.word(row + cell);
+        }
+        return differences == 0;
+    }
+    if (!holdNoValue(left) || !observed.type().isVariable) {
+        return false;
+    }
+#pragma GCC unroll 8
+    for (int cell = 0; cell < 8; ++cell) {
+        differences |= static_cast<std::uint64_t>(expected.kind(row + cell) == Kind::Pure) ^
+                       observed.word(row + cell);
+    }
+    return differences == 0;
+}
+
 }  // namespace
 
 bool matches(const Value& expected, const Value& observed, const Type& type,
@@ -171,6 +200,10 @@ Row skipSameCells(const Column& expected, const Column& observed, Row first, Row
     for (Row row = first; row < end;) {
         if (row + 8 <= end && holdNoValue(eightKinds(leftKinds + row)) &&
             eightKinds(leftKinds + row) == eightKinds(rightKinds + row)) {
+            row += 8;
+            continue;
+        }
+        if (row + 8 <= end && areEightSame(expected, observed, row)) {
             row += 8;
             continue;
         }

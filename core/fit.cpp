@@ -22,6 +22,36 @@ struct Bounds {
     bool holds(std::uint64_t word) const { return word - low <= span; }
 };
 
+/// Fits eight cells at once if all are numbers within the bounds, as in a table.
+bool fitEightNumbers(Kind* kinds, const std::uint64_t* words, const Bounds& bounds, Kind fitted) {
+    if (eightKinds(kinds) != 0x0101010101010101U * static_cast<unsigned>(Kind::Int)) {
+        return false;
+    }
+    // The span is one less than a power of two, so the bits of all cells can be judged together.
+    std::uint64_t bits = 0;
+#pragma GCC unroll 8
+    for (int cell = 0; cell < 8; ++cell) {
+        bits |= words[cell] - bounds.low;
+    }
+    if (bits <= bounds.span) {
+        std::fill_n(kinds, 8, fitted);
+    }
+    return bits <= bounds.span;
+}
+
+/// The same for a one-bit variable that is named or left out, as in ESO.
+bool fitEightNames(Kind* kinds, std::uint64_t* words, Kind fitted) {
+    if (!holdNoValue(eightKinds(kinds))) {
+        return false;
+    }
+#pragma GCC unroll 8
+    for (int cell = 0; cell < 8; ++cell) {
+        words[cell] = static_cast<std::uint64_t>(kinds[cell] == Kind::Pure);
+    }
+    std::fill_n(kinds, 8, fitted);
+    return true;
+}
+
 /// The common cases of a Pure, Bool or Integer column. Stimuli are often random, so no branch
 /// depends on a cell that fits.
 template <Base kBase, bool kFillsAbsent>
@@ -34,7 +64,16 @@ Row fitWholeNumbers(Column& column, Row row, Row end) {
     const bool takesAbsent = kFillsAbsent || !isVariable;
     const bool takesBare =
         kBase == Base::Pure || (isVariable && bounds.span == 1 && bounds.low == 0);
+    constexpr Kind kFitted = kBase == Base::Pure   ? Kind::Pure
+                             : kBase == Base::Bool ? Kind::Bool
+                                                   : Kind::Int;
     while (row < end) {
+        if (kBase != Base::Pure && row + 8 <= end &&
+            (fitEightNumbers(kinds + row, words + row, bounds, kFitted) ||
+             (kFillsAbsent && takesBare && fitEightNames(kinds + row, words + row, kFitted)))) {
+            row += 8;
+            continue;
+        }
         if (!isVariable && row + 8 <= end) {
             const std::uint64_t group = eightKinds(kinds + row);
             if (kBase == Base::Pure ? holdNoValue(group) : group == 0) {
@@ -53,9 +92,6 @@ Row fitWholeNumbers(Column& column, Row row, Row end) {
                   (isAbsent & takesAbsent))) {
                 return row;
             }
-            constexpr Kind kFitted = kBase == Base::Pure   ? Kind::Pure
-                                     : kBase == Base::Bool ? Kind::Bool
-                                                           : Kind::Int;
             const bool isSet = kBase == Base::Pure ? word != 0 : kFillsAbsent | !isAbsent;
             kinds[row] = static_cast<Kind>(static_cast<unsigned>(kFitted) * unsigned{isSet});
             words[row] = word;

@@ -184,12 +184,14 @@ public:
         const std::map<std::string, std::string> members = membersOf(header);
         for (const Node* port : design.ports()) {
             const Wire wire = wireOf(*port, design, members);
-            if ((*port)["dir"] != "output") {
-                inputs_.push_back(wire);
+            if ((*port)["dir"] != "input" && (*port)["dir"] != "output") {
+                // Verilator drops what comes from outside, so the design would read 0.
+                throw Error(fmt::format("the port '{}' is {}, which a trace cannot drive",
+                                        wire.port.name, (*port)["dir"]),
+                            "wrap the design in a module that has an input, an enable and an "
+                            "output for it");
             }
-            if ((*port)["dir"] != "input") {
-                outputs_.push_back(wire);
-            }
+            ((*port)["dir"] == "input" ? inputs_ : outputs_).push_back(wire);
         }
         takeClock();
         takeReset();

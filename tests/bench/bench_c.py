@@ -9,7 +9,7 @@ import harness
 import mixer
 from harness import RETICK
 
-TICKS = 2_000_000
+TICKS = 1_000_000
 LINK = {"use": "c", "step": "step()", "inputs": "in", "outputs": "out"}
 
 

@@ -12,10 +12,10 @@ import shutil
 import harness
 import mixer
 
-TICKS = 2_000_000
+TICKS = 1_000_000
 COCOTB_TICKS = 20_000
 LANES = 4_000
-LARGE_TICKS = 200_000
+LARGE_TICKS = 100_000
 
 
 def prepare(lanes: int, ticks: int) -> None:

@@ -57,6 +57,36 @@ TEST_CASE("each of many ports is in its own place", "[c]") {
     CHECK_THAT(output(box, "retick check", 0), contains("100 values"));
 }
 
+TEST_CASE("one wrong cell among many like it is found, in any row", "[c]") {
+    const Sandbox box;
+    box.write("m.c", "struct { _Bool bit; signed char byte; } in, out;");
+    schedule(box, "m.c", R"({"use": "c", "step": "out = in", "inputs": "in", "outputs": "out"})");
+    const std::vector<std::pair<std::string, std::string>> faults = {
+        {"bit byte(-128) % Output: byte(-128);", "fail"},
+        {"byte(-128) % Output: bit byte(-128);", "fail"},
+        {"bit byte(127) % Output: bit byte(126);", "fail"},
+        {"bit byte(128) % Output: bit byte(-128);", "error"},
+        {"bit byte(-129) % Output: bit byte(127);", "error"}};
+    constexpr std::size_t kTicks = 24;
+    std::string traces;
+    for (const auto& [wrong, verdict] : faults) {
+        for (std::size_t at = 0; at < kTicks * kTicks; ++at) {
+            traces += at % kTicks == 0 ? "! reset;\n" : "";
+            traces += at % kTicks == at / kTicks ? wrong
+                      : at % 3 == 0              ? "byte(127) % Output: byte(127);"
+                                                 : "bit byte(-128) % Output: bit byte(-128);";
+        }
+    }
+    box.write("m.eso", traces);
+    const nlohmann::json results = cases(box);
+    REQUIRE(results.size() == faults.size() * kTicks);
+    for (std::size_t index = 0; index < results.size(); ++index) {
+        const std::string& verdict = faults[index / kTicks].second;
+        CHECK(results[index]["verdict"] == verdict);
+        CHECK(results[index]["ticks"] == index % kTicks + (verdict == "fail" ? 1 : 0));
+    }
+}
+
 TEST_CASE("a C++ class is a model, and may have a main of its own", "[c]") {
     const Sandbox box;
     box.write("m.cpp", R"(

@@ -122,6 +122,8 @@ TEST_CASE("a design that cannot be built is refused with the reason", "[verilog]
     CHECK_THAT(output(box, "retick check", 2), contains(R"("top": "NAME")"));
     box.write("m.v", "module m(input a, output b);\n  assign b = a;\nendmodule\n");
     CHECK_THAT(output(box, "retick check", 2), contains(R"("clock": null)"));
+    box.write("m.v", "module m(input clk, inout a, output b);\n  assign b = a;\nendmodule\n");
+    CHECK_THAT(output(box, "retick check", 2), contains("the port 'a' is inout"));
     CHECK_THAT(output(box, "PATH=$(dirname $(command -v retick)) retick check", 2),
                contains("apt install verilator"));
     CHECK_THAT(output(box, "mkdir '$x'; mv m.* '$x'; retick check", 2), contains("the '$' in"));

@@ -40,7 +40,7 @@ def measure(language: str, child: list[str], ticks: int) -> None:
 
         driver, alone, retick = harness.side_by_side(
             lock_step, ["sh", "-c", f"cat requests | {shlex.join(child)} | cat >/dev/null"],
-            [RETICK, "check"], rounds=5)
+            [RETICK, "check"], rounds=3)
         name = f"exec, child in {language}"
         speed = driver.wall / retick.wall
         overhead = 100 * (retick.wall / alone.wall - 1)

@@ -40,7 +40,7 @@ struct Variable {
 
 Variable numberFor(const Type& type, const Survey& survey) {
     const auto needed = static_cast<std::uint32_t>(
-        std::max<std::size_t>({std::bit_width(survey.magnitudes),
+        std::max<std::size_t>({static_cast<std::size_t>(std::bit_width(survey.magnitudes)),
                                survey.holdsAny(Kind::Unsigned) ? 64U : 0U, survey.wideBits}));
     if (survey.holdsAny(Kind::Logic)) {
         const bool isVector = !survey.holdsAny(Kind::Absent, Kind::Any) && !survey.hasNegative &&

@@ -38,7 +38,7 @@ enum class Move : std::uint8_t {
     IfData,   ///< Action `subject`.
     IfAlive,  ///< Branch `subject`.
     IfBegun,  ///< Whether the body of the Suspend `subject` has started.
-    Switch,   ///< On the active child of `subject`, by the `detail` entries of the table at `other`.
+    Switch,  ///< On the active child of `subject`, by the `detail` entries of the table at `other`.
 
     Spawn,  ///< `other` runs too.
     Arm,    ///< The step `other` will run at its rank.
@@ -76,7 +76,7 @@ struct StepGraph {
 struct Listing {
     /// With a rank added, this stands in the place of a step that will run at that rank.
     static constexpr Id kAtRank = Id{1} << 31;
-    /// Rank 0 never runs.
+    /// Rank 0 is no step, and ends the thread.
     static constexpr Id kStop = kAtRank;
 
     std::vector<Step> steps;

@@ -63,12 +63,13 @@ private:
                     at = take(step, tables);
                 }
             }
-            arm(at);
+            if (at != Listing::kStop) {
+                arm(at);
+            }
             if (spawned != noneSpawned) {
                 at = *--spawned;
                 continue;
             }
-            armed_[0] &= ~std::uint64_t{1};
             while (armed_[word] == 0) {
                 if (++word == armed_.size()) {
                     return;

@@ -56,8 +56,8 @@ def measure(language: str, child: list[str], ticks: int) -> None:
 
 
 def main() -> None:
-    measure("C", ["./child"], 300_000)
-    measure("Python", [sys.executable, str(HERE / "exec" / "child.py")], 100_000)
+    measure("C", ["./child"], 200_000)
+    measure("Python", [sys.executable, str(HERE / "exec" / "child.py")], 50_000)
 
 
 if __name__ == "__main__":

@@ -67,6 +67,7 @@ std::map<std::string, Target> allTargets() {
     return targets;
 }
 
+/// Without a name it lists the targets.
 Target chosenTarget() {
     const std::map<std::string, Target> targets = allTargets();
     const char* name = std::getenv("RETICK_FUZZ");
@@ -79,16 +80,23 @@ Target chosenTarget() {
     std::exit(name == nullptr ? 0 : 2);
 }
 
+Target chosen;
+
 }  // namespace
 }  // namespace retick::test
 
-// NOLINTNEXTLINE(readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
+    retick::test::chosen = retick::test::chosenTarget();
+    return 0;
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
-    static const retick::test::Target target = retick::test::chosenTarget();
     try {
-        target({bytes, size});
+        retick::test::chosen({bytes, size});
     } catch (const retick::Error& error) {
         error.diagnostic().render();
     }
     return 0;
 }
+// NOLINTEND(readability-identifier-naming)

@@ -87,7 +87,19 @@ bool ByteSource::fill() {
         *end_++ = first;
     }
     std::memset(end_, 0, kPadding);
-    end_ += stream_->read(end_, static_cast<std::size_t>(buffer_.get() + capacity_ - end_));
+    // Whether a CR ends a line must not depend on the pieces in which a pipe hands out its bytes.
+    bool mayEndInCr = false;
+    while (const std::size_t room = buffer_.get() + capacity_ - end_) {
+        const std::string_view piece(end_, stream_->read(end_, room));
+        end_ += piece.size();
+        if (knowsLineEnd_ || piece.empty() || piece.find('\n') != std::string_view::npos) {
+            break;
+        }
+        mayEndInCr = mayEndInCr || piece.find('\r') != std::string_view::npos;
+        if (!mayEndInCr) {
+            break;
+        }
+    }
     std::memset(end_, 0, kPadding);
     exhausted_ = window().size() == known || stream_->remaining() == 0;
     settleLineEnds(buffer_.get() + (begin_ - buffer_.get()) + known);

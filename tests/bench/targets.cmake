@@ -1,3 +1,7 @@
 add_executable(tick_timer ${CMAKE_CURRENT_LIST_DIR}/tick_timer.cpp)
 retick_build_options(tick_timer)
 target_link_libraries(tick_timer PRIVATE retick_library)
+
+add_executable(retick_format_speed EXCLUDE_FROM_ALL bench/formats/format_speed.cpp)
+retick_build_options(retick_format_speed)
+target_link_libraries(retick_format_speed PRIVATE retick_library)

@@ -141,6 +141,13 @@ TEST_CASE("A file that changes while it is read is an error", "[trace_file]") {
     }
 }
 
+TEST_CASE("A stray CR means the same in a pipe as in a file", "[trace_file]") {
+    ByteSource source = inPieces("t", "one\rtwo\nthree\n", GENERATE(1, 5, 100));
+    std::string_view line;
+    REQUIRE(source.readLine(line));
+    CHECK(line == "one\rtwo");
+}
+
 TEST_CASE("Lines are read whatever their length and their end", "[trace_file]") {
     const std::string end = GENERATE("\n", "\r\n", "\r");
     const std::vector<std::string> lines = {std::string(300'000, 'a'), "", "b",

@@ -24,7 +24,7 @@ PROGRAMS = {
     "ww": "open/test-ww",
     "chorus": "open/test-chorus",
 }
-# v5's own back ends disagree on what this one emits.
+# It reads an unwritten value: csimul stops there, and v5's back ends disagree on what it emits.
 UNSETTLED = {"chorus"}
 LENGTHS = {10**3: "10^3", 10**5: "10^5", 10**7: "10^7"}
 CSIMUL_TICKS = 10**5
@@ -146,9 +146,12 @@ def long_traces(v5: pathlib.Path, name: str, source: pathlib.Path, longest: int)
 
 def against_csimul(v5: pathlib.Path, name: str, stimulus: pathlib.Path) -> None:
     """Here neither side's build counts."""
+    if name in UNSETTLED:
+        harness.skipped(f"{name}: csimul stops where it reads an unwritten value")
+        return
 
     def csimul() -> None:
-        if run(["./simulator", "-novarcheck"], stdin=stimulus).count("--- Output:") != CSIMUL_TICKS:
+        if run(["./simulator"], stdin=stimulus).count("--- Output:") != CSIMUL_TICKS:
             sys.exit(f"csimul left out ticks of {name}")
 
     if pathlib.Path("m.h").exists():

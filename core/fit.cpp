@@ -52,6 +52,27 @@ bool fitEightNames(Kind* kinds, std::uint64_t* words, Kind fitted) {
     return true;
 }
 
+/// The same for a pure signal whose cells are 0, 1 or empty.
+bool fitEightFlags(Kind* kinds, const std::uint64_t* words) {
+    // Absent is 0 and Int has a bit of its own, so only those two leave no other bit.
+    static_assert(Kind::Absent == Kind{0} && Kind::Int == Kind{4});
+    if ((eightKinds(kinds) & ~0x0404040404040404U) != 0) {
+        return false;
+    }
+    std::uint64_t bits = 0;
+    Kind fitted[8];
+#pragma GCC unroll 8
+    for (int cell = 0; cell < 8; ++cell) {
+        const std::uint64_t word = words[cell] * static_cast<unsigned>(kinds[cell] == Kind::Int);
+        bits |= word;
+        fitted[cell] = static_cast<Kind>(word * static_cast<unsigned>(Kind::Pure));
+    }
+    if (bits <= 1) {
+        std::copy_n(fitted, 8, kinds);
+    }
+    return bits <= 1;
+}
+
 /// The common cases of a Pure, Bool or Integer column. Stimuli are often random, so no branch
 /// depends on a cell that fits.
 template <Base kBase, bool kFillsAbsent>
@@ -76,7 +97,8 @@ Row fitWholeNumbers(Column& column, Row row, Row end) {
         }
         if (!isVariable && row + 8 <= end) {
             const std::uint64_t group = eightKinds(kinds + row);
-            if (kBase == Base::Pure ? holdNoValue(group) : group == 0) {
+            if (kBase == Base::Pure ? holdNoValue(group) || fitEightFlags(kinds + row, words + row)
+                                    : group == 0) {
                 row += 8;
                 continue;
             }

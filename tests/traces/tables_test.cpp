@@ -2,6 +2,7 @@
 #include <random>
 
 #include "components/links/replay.h"
+#include "core/fit.h"
 #include "core/scheduler.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/table_text.h"
@@ -136,6 +137,21 @@ TEST_CASE("A large value that is held for many ticks ends a block of them early"
     REQUIRE(replay->nextTrace());
     CHECK(scheduler.run().ticks == 100);
     CHECK(blocks->longest <= 4);
+}
+
+TEST_CASE("A pure signal's cells are 1, 0 or empty, wherever they stand", "[csv]") {
+    for (Row bad = 0; bad <= 24; ++bad) {
+        Column column(Type::signal(Base::Pure), 24);
+        for (Row row = 0; row < 24; ++row) {
+            // An empty cell may still hold the word of an earlier one.
+            column.set(row, row % 3 == 2 && row != bad ? Kind::Absent : Kind::Int,
+                       row == bad ? 2 : row % 3);
+        }
+        REQUIRE(fitRows(column, 0, 24, false) == bad);
+        for (Row row = 0; row < bad; ++row) {
+            REQUIRE(column.kind(row) == (row % 3 == 1 ? Kind::Pure : Kind::Absent));
+        }
+    }
 }
 
 TEST_CASE("record adds to a table and leaves its rows as they are written", "[csv]") {

@@ -13,22 +13,29 @@ namespace {
 
 using namespace quality;
 
+/// Someone has to review them.
+constexpr Tick kUsualMostTicks = 900;
+
 /// What the new traces leave undone, and why.
 std::string remainderText(const Generated& made, const Palette& palette) {
     std::string text;
     bool isAnyOpen = false;
     bool isAnyProved = false;
+    bool isAnyLeftOut = false;
     for (const Goal& goal : made.goals) {
         if (goal.level != Fate::Survived) {
             continue;
         }
-        (goal.isBeyondReach ? isAnyProved : isAnyOpen) = true;
+        const bool isProved = goal.isBeyondReach && !goal.isLeftOut;
+        (goal.isLeftOut ? isAnyLeftOut : isProved ? isAnyProved : isAnyOpen) = true;
+        const char* openness = goal.isLeftOut                        ? "needs more ticks"
+                               : goal.kind == Goal::Kind::KillMutant ? "survived"
+                                                                     : "not found";
         if (goal.kind == Goal::Kind::KillMutant) {
             text += mutantText(made.mutation.mutants[goal.mutant],
-                               goal.isBeyondReach ? "equivalent" : "survived", palette);
+                               isProved ? "equivalent" : openness, palette);
         } else {
-            text += fmt::format("{}: {}\n",
-                                palette.notable(goal.isBeyondReach ? "impossible" : "not found"),
+            text += fmt::format("{}: {}\n", palette.notable(isProved ? "impossible" : openness),
                                 printable(goal.text));
         }
     }
@@ -41,6 +48,11 @@ std::string remainderText(const Generated& made, const Palette& palette) {
         text += fmt::format("What is left may or may not be possible: {}.\n",
                             printable(made.whyNotExhausted));
     }
+    if (isAnyLeftOut) {
+        text +=
+            "Some traces were found, and left out to keep the new ones short; --max-ticks allows "
+            "more.\n";
+    }
     return text + stopText(made.stop);
 }
 
@@ -49,12 +61,18 @@ public:
     std::vector<Option> options() override {
         return model_.after(effort_.after(budget_.after({
             {"MODEL", "", "The model that gets new traces", &path_, true},
+            {"--max-ticks", "N",
+             fmt::format("The most ticks of all new traces together (default {})", kUsualMostTicks),
+             &mostTicks_},
             {"--json", "FILE", "Write every mutant as JSON; - is standard output", &json_},
             {"--overwrite", "", "Allow a change to a CSV, VCD or RIF file", &edit_.overwrite},
         })));
     }
 
     int run() override {
+        if (mostTicks_ == 0U) {
+            throw Error("--max-ticks takes a number from 1 on");
+        }
         const RunOptions run = model_.get();
         const Effort effort = effort_.get();
         const SearchOptions search = budget_.get();
@@ -78,7 +96,7 @@ public:
         }
         LoadedModel model(entry, run);
         const Subject subject = Subject::instrument(model, entry.implementations(run)[0]);
-        Generated made = generate(subject, search, effort);
+        Generated made = generate(subject, search, mostTicks_.value_or(kUsualMostTicks), effort);
         effort_.clearProgress();
         const bool isInterrupted = made.stop == Budget::Stop::Interrupted;
         if (isInterrupted) {
@@ -134,6 +152,7 @@ private:
     }
 
     std::string path_;
+    std::optional<std::uint64_t> mostTicks_;
     std::string json_;
     EditOptions edit_;
     BudgetOptions budget_;

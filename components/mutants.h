@@ -76,6 +76,9 @@ public:
     /// Has the model's ports. If it can save its state, it can also go on from the probe's. Throws
     /// Error if the mutant is no valid model. It should throw EndlessTick soon.
     virtual std::unique_ptr<Component> startMutant(std::size_t index) const = 0;
+    /// The same with a much lower limit on the length of a tick, for a search that may meet many
+    /// endless ones. Null if there is no such thing.
+    virtual std::unique_ptr<Instrumented> impatient() const { return nullptr; }
 };
 
 /// A second base of a Model whose source retick can look into.

@@ -102,6 +102,7 @@ std::vector<std::pair<const char*, Totals::Share>> sharesOf(const Coverage& cove
     }
     const Totals totals = coverage.totals();
     std::vector<std::pair<const char*, Totals::Share>> shares;
+    shares.reserve(totals.shares.size() + 3);
     for (const Totals::Share& share : totals.shares) {
         shares.emplace_back(Totals::kNames.at(shares.size()), share);
     }

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -135,6 +136,24 @@ public:
             change(changed.statements[id]);
         }
         return model_.with(std::move(changed))->start();
+    }
+
+    std::unique_ptr<Instrumented> impatient() const override {
+        constexpr std::uint64_t kMostJumps = 5000;
+        if (program_.discipline != Discipline::Prioritized) {
+            return nullptr;
+        }
+        // A loop over an array is no sign of trouble.
+        Program changed = program_;
+        changed.mostJumps = kMostJumps;
+        for (const Variable& variable : program_.variables) {
+            changed.mostJumps += 8 * std::accumulate(variable.shape.begin(), variable.shape.end(),
+                                                     std::uint64_t{1}, std::multiplies());
+        }
+        const std::shared_ptr<ProgramModel> model = model_.with(std::move(changed));
+        auto instrumented = std::make_unique<InstrumentedProgram>(*model);
+        instrumented->ownModel_ = model;
+        return instrumented;
     }
 
 private:
@@ -329,6 +348,7 @@ private:
         }
     }
 
+    std::shared_ptr<ProgramModel> ownModel_;
     const ProgramModel& model_;
     const Program& program_;
     Spelling spelling_;

@@ -11,7 +11,6 @@ namespace retick::reaction {
 namespace {
 
 /// A tick that jumps more often than this is taken to be endless.
-constexpr std::uint64_t kMostJumps = 10'000'000;
 /// From so many jumps on, a tick is watched for a state that comes again.
 constexpr std::uint64_t kFirstCheckpoint = 1024;
 constexpr std::size_t kComparisonsPerCheckpoint = 64;
@@ -338,8 +337,9 @@ private:
             return;
         }
         const std::vector<std::uint64_t>& words = effects_.store().words;
-        if (jumps_ > kMostJumps) {
-            failEndless(jump, fmt::format("the tick has not ended after {} jumps", kMostJumps));
+        if (jumps_ > plan_.program.mostJumps) {
+            failEndless(jump, fmt::format("the tick has not ended after {} jumps",
+                                          plan_.program.mostJumps));
         }
         if (std::has_single_bit(jumps_)) {
             checkpoint_ = {jump, midTickState(self), words, kComparisonsPerCheckpoint};

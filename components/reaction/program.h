@@ -238,6 +238,8 @@ struct Program {
     /// Of a prioritized program: the first thread's priority, and its states in order.
     std::uint32_t priority = 1;
     std::vector<Label> labels;
+    /// How many jumps one of its ticks may make before it counts as endless.
+    std::uint64_t mostJumps = 10'000'000;
 
     /// Whether reading what was never written gives 0, false or "" instead of an error.
     bool unwrittenIsZero = false;

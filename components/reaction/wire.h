@@ -17,8 +17,8 @@ template <typename Wire, typename Whole>
 void eachMember(Wire& wire, Whole& whole) {
     using Plain = std::remove_const_t<Whole>;
     if constexpr (std::is_same_v<Plain, Program>) {
-        auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n] = whole;
-        wire(a, b, c, d, e, f, g, h, i, j, k, l, m, n);
+        auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o] = whole;
+        wire(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o);
     } else if constexpr (std::is_same_v<Plain, Statement>) {
         auto& [a, b, c, d, e, f, g, h, i, j, k, l] = whole;
         wire(a, b, c, d, e, f, g, h, i, j, k, l);

@@ -12,6 +12,7 @@ namespace {
 
 std::string totalsJson(const Totals& totals) {
     std::vector<std::string> members;
+    members.reserve(totals.shares.size());
     for (std::size_t share = 0; share < totals.shares.size(); ++share) {
         members.push_back(fmt::format(R"("{}":{{"reached":{},"total":{}}})", Totals::kNames[share],
                                       totals.shares[share].reached, totals.shares[share].total));

@@ -13,6 +13,7 @@ std::uint64_t pursue(const Subject& subject, const InputSpace& inputs, const Sta
     // The same on any machine, so that the number of cores does not change the result.
     constexpr std::size_t kBytesOfOne = kMostStateBytes / 8;
     std::vector<Quarry*> open;
+    open.reserve(quarries.size());
     for (Quarry& quarry : quarries) {
         open.push_back(&quarry);
     }
@@ -29,9 +30,14 @@ std::uint64_t pursue(const Subject& subject, const InputSpace& inputs, const Sta
             if (budget.isCutShort()) {
                 return;
             }
+            // Only a whole graph shows that the model has no endless tick, of which a probe may
+            // tire sooner.
             Duel duel(
-                std::make_unique<Rig>(Subject{subject.model, subject.implementation},
-                                      Rig::Setup{.job = Rig::Job::Record}),
+                std::make_unique<Rig>(
+                    subject, Rig::Setup{.job = Rig::Job::Record,
+                                        .substitute = graph.isComplete()
+                                                          ? nullptr
+                                                          : subject.instrumented->startProbe()}),
                 std::make_unique<Rig>(
                     subject,
                     Rig::Setup{.substitute = subject.instrumented->startMutant(quarry.mutant)}),

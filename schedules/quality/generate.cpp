@@ -1,16 +1,15 @@
 // Random stimuli come first, since one of them meets many goals at once. A search of the states
 // then finds what needs exact inputs, or proves that nothing does, and longer random stimuli get
-// what lies too deep for it. Whatever meets a goal is shrunk at once. In the end, each trace is
-// shrunk again for the goals that no other meets, and goes if there are none.
+// what lies too deep for it.
 #include "schedules/quality/generate.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
 #include <numeric>
 
 #include "schedules/failure_text.h"
+#include "schedules/quality/collection.h"
 #include "schedules/quality/equivalence.h"
 #include "schedules/quality/findings.h"
 #include "schedules/quality/frontier.h"
@@ -22,48 +21,54 @@ namespace {
 constexpr std::size_t kMostCandidates = 16;
 constexpr std::size_t kMostFruitlessRounds = 24;
 
-struct Candidate {
-    Stimulus stimulus{};
-    Profile profile{};
-    std::vector<Hit> hits{};
-};
-
 class Generator {
 public:
     Generator(const Subject& subject, const SearchOptions& options, const Effort& effort)
-        : subject_(subject),
+        : whole_(subject),
+          subject_(impatient(subject)),
           effort_(effort),
           abort_(*subject.model->context().abort),
           inputs_(declaredInputs(subject)),
           random_(options.seed),
           budget_(options.ticks, options.seconds, abort_),
           shrinkBudget_(2 * options.ticks, 1.5 * options.seconds, abort_),
-          judge_(subject, inputs_, goals_),
+          judge_(subject_, inputs_, goals_),
           isSlow_(subject.costOf(0) > 100) {}
 
-    Generated run() {
+    Generated run(Tick mostTicks) {
         std::vector<MutantResult>& mutants = result_.mutation.mutants = describeMutants(subject_);
         std::vector<std::size_t> all(mutants.size());
         std::iota(all.begin(), all.end(), 0);
-        testMutants(subject_, all, mutants, effort_);
+        testMutants(whole_, all, mutants, effort_);
         abort_.check();
-        result_.scoreBefore = result_.mutation.score();
-        goals_ = findGoals(subject_, mutants, inputs_);
-        const std::vector<Goal> before = goals_;
+        goals_ = findGoals(whole_, mutants, inputs_);
+        collection_.emplace(subject_, inputs_, goals_, shrinkBudget_, effort_,
+                            [this] { return progress(); });
         try {
             search();
-            trim(before);
+            collection_->trim();
             describeFault();
+            collection_->limit(mostTicks);
         } catch (const Error&) {
             if (!abort_.requested()) {
                 throw;
             }
             result_.stop = Budget::Stop::Interrupted;
+            collection_->limit(mostTicks);
         }
-        return finish(before);
+        return finish();
     }
 
 private:
+    static Subject impatient(const Subject& subject) {
+        Subject hasty = subject;
+        if (auto instrumented =
+                subject.instrumented ? subject.instrumented->impatient() : nullptr) {
+            hasty.instrumented = std::move(instrumented);
+        }
+        return hasty;
+    }
+
     static Interface declaredInputs(const Subject& subject) {
         Interface interface = Interface::of(subject, Rig(subject, {}).frame());
         forRecordedInputs(subject, [&](const TraceBuffer& trace, const std::string&, std::size_t) {
@@ -104,9 +109,11 @@ private:
                                     : std::clamp<std::size_t>(2048 / length, 2, kMostCandidates));
         for (Stimulus& stimulus : stimuli) {
             // What has been found so far leads to the states that were hard to reach.
-            if (!kept_.empty() && random_() % 4 != 0) {
-                stimulus =
-                    kept_[std::max(random_() % kept_.size(), random_() % kept_.size())].stimulus;
+            if (!collection_->kept().empty() && random_() % 4 != 0) {
+                stimulus = collection_
+                               ->kept()[std::max(random_() % collection_->kept().size(),
+                                                 random_() % collection_->kept().size())]
+                               .stimulus;
                 if (stimulus.size() > kLongestPrefix || random_() % 2 == 0) {
                     stimulus.resize(stimulus.size() - random_() % stimulus.size());
                 }
@@ -122,7 +129,7 @@ private:
         constexpr int kMostTries = 8;
         const std::size_t length = stimulus.size();
         Profile unused;
-        for (int tries = 0; tries < kMostTries && fault_; ++tries) {
+        for (int tries = 0; tries < kMostTries && fault_ && !budget_.isOver(); ++tries) {
             if (!isFault(record(stimulus, unused))) {
                 break;
             }
@@ -142,43 +149,10 @@ private:
         return outcome;
     }
 
-    /// Gives each candidate its hits among the goals that `isMeant`.
-    void judgeAll(std::vector<Candidate>& candidates,
-                  const std::function<bool(std::size_t)>& isMeant, Budget& budget) {
-        std::vector<std::size_t> meant;
-        for (std::size_t goal = 0; goal < goals_.size(); ++goal) {
-            if (isMeant(goal)) {
-                meant.push_back(goal);
-            }
-        }
-        std::vector<std::vector<Hit>> hits(meant.size());
-        std::atomic<std::uint64_t> spent{0};
-        const auto judgeOne = [&](std::size_t position) {
-            Judge judge(subject_, inputs_, goals_);
-            for (const Candidate& candidate : candidates) {
-                if (budget.isCutShort() ||
-                    (!hits[position].empty() && hits[position].back().level == Fate::Endless)) {
-                    break;
-                }
-                hits[position].push_back(judge.test(meant[position], candidate.profile));
-            }
-            spent += judge.spent();
-        };
-        effort_.forEach(meant.size(), judgeOne, [&](std::size_t) { return progress(); });
-        budget.spend(spent);
-        for (const std::vector<Hit>& ofGoal : hits) {
-            for (std::size_t index = 0; index < ofGoal.size(); ++index) {
-                if (ofGoal[index].level > Fate::Survived) {
-                    candidates[index].hits.push_back(ofGoal[index]);
-                }
-            }
-        }
-    }
-
     std::string progress() const {
         return fmt::format(
             "{}: {} found, {} left, {}% of the budget spent", subject_.name(),
-            counted(kept_.size(), "trace"),
+            counted(collection_->kept().size(), "trace"),
             counted(std::count_if(goals_.begin(), goals_.end(), std::mem_fn(&Goal::isOpen)),
                     "goal"),
             100 - 100 * budget_.left() / budget_.total());
@@ -191,62 +165,7 @@ private:
             candidates[index].stimulus = std::move(stimuli[index]);
             record(candidates[index].stimulus, candidates[index].profile);
         }
-        judgeAll(
-            candidates, [&](std::size_t goal) { return goals_[goal].isOpen(); }, budget_);
-        const std::size_t first = kept_.size();
-        while (keepBest(candidates)) {
-        }
-        const std::uint64_t share =
-            shrinkBudget_.left() / 4 / std::max<std::size_t>(kept_.size() - first, 1);
-        std::atomic<std::uint64_t> spent{0};
-        effort_.forEach(
-            kept_.size() - first,
-            [&](std::size_t index) { spent += shrinkFor(kept_[first + index], share); },
-            [&](std::size_t) { return progress(); });
-        shrinkBudget_.spend(spent);
-        return kept_.size() > first;
-    }
-
-    static Tick ticksFor(const std::vector<Hit>& hits) {
-        return std::accumulate(hits.begin(), hits.end(), Tick{0},
-                               [](Tick most, const Hit& hit) { return std::max(most, hit.ticks); });
-    }
-
-    bool keepBest(std::vector<Candidate>& candidates) {
-        for (Candidate& candidate : candidates) {
-            std::erase_if(candidate.hits,
-                          [&](const Hit& hit) { return hit.level <= goals_[hit.goal].level; });
-        }
-        const auto best = std::max_element(candidates.begin(), candidates.end(),
-                                           [](const Candidate& a, const Candidate& b) {
-                                               return std::pair(a.hits.size(), ticksFor(b.hits)) <
-                                                      std::pair(b.hits.size(), ticksFor(a.hits));
-                                           });
-        if (best == candidates.end() || best->hits.empty()) {
-            return false;
-        }
-        for (const Hit& hit : best->hits) {
-            goals_[hit.goal].level = hit.level;
-        }
-        best->stimulus.resize(ticksFor(best->hits));
-        best->profile.trace.truncate(best->stimulus.size());
-        kept_.push_back(std::exchange(*best, {}));
-        return true;
-    }
-
-    /// Tells what that took.
-    std::uint64_t shrinkFor(Candidate& candidate, std::uint64_t ticks) const {
-        Judge judge(subject_, inputs_, goals_);
-        Stimulus stimulus = candidate.stimulus;
-        shrink(
-            stimulus, inputs_,
-            [&](const Stimulus& smaller) { return judge.keeps(smaller, candidate.hits); },
-            [&] { return judge.spent() < ticks && !shrinkBudget_.isCutShort(); });
-        Profile profile;
-        judge.record(stimulus, profile);
-        candidate.stimulus = std::move(stimulus);
-        candidate.profile = std::move(profile);
-        return judge.spent();
+        return collection_->offer(std::move(candidates), budget_);
     }
 
     void searchStates() {
@@ -326,52 +245,12 @@ private:
         }
     }
 
-    void trim(const std::vector<Goal>& before) {
-        std::vector<Candidate> all = kept_;
-        for (Candidate& candidate : all) {
-            candidate.hits.clear();
-        }
-        judgeAll(
-            all, [&](std::size_t goal) { return goals_[goal].level > before[goal].level; },
-            shrinkBudget_);
-        if (shrinkBudget_.isCutShort()) {
-            return;
-        }
-        // Shrinking for one goal may by chance have met another better.
-        for (const Candidate& candidate : all) {
-            for (const Hit& hit : candidate.hits) {
-                goals_[hit.goal].level = std::max(goals_[hit.goal].level, hit.level);
-            }
-        }
-        std::vector<std::size_t> meeting(goals_.size());
-        for (Candidate& candidate : all) {
-            std::erase_if(candidate.hits,
-                          [&](const Hit& hit) { return hit.level != goals_[hit.goal].level; });
-            for (const Hit& hit : candidate.hits) {
-                ++meeting[hit.goal];
-            }
-        }
-        kept_ = std::move(all);
-        // Goals gather in the traces that meet most, so that the others can go.
-        std::stable_sort(kept_.begin(), kept_.end(), [](const Candidate& a, const Candidate& b) {
-            return a.hits.size() > b.hits.size();
-        });
-        for (std::size_t index = kept_.size(); index-- > 0;) {
-            std::erase_if(kept_[index].hits,
-                          [&](const Hit& hit) { return meeting[hit.goal]-- > 1; });
-        }
-        std::erase_if(kept_, [](const Candidate& candidate) { return candidate.hits.empty(); });
-        const std::uint64_t share = shrinkBudget_.left() / std::max<std::size_t>(kept_.size(), 1);
-        effort_.forEach(
-            kept_.size(), [&](std::size_t index) { shrinkFor(kept_[index], share); },
-            [&](std::size_t) { return progress(); });
-    }
-
     void describeFault() {
         if (!fault_) {
             return;
         }
-        Rig rig(subject_, {.job = Rig::Job::Run});
+        Profiler profiler(subject_, {.job = Rig::Job::Run});
+        Rig& rig = profiler.rig();
         TraceBuffer trace;
         std::uint64_t spent = 0;
         const auto errs = [&](const Stimulus& stimulus) {
@@ -384,26 +263,26 @@ private:
         shrink(*fault_, inputs_, errs,
                [&] { return spent < budget_.total() / 4 && !shrinkBudget_.isCutShort(); });
         inputs_.write(*fault_, trace);
-        result_.fault = {inputsText(*fault_, inputs_),
-                         subject_.model->entry().result(subject_.implementation)};
-        result_.fault->result.setOutcome(rig.run(trace));
+        if (Outcome outcome = Rig(whole_, {.job = Rig::Job::Run}).run(trace); isFault(outcome)) {
+            abort_.check();
+            result_.fault = {inputsText(*fault_, inputs_),
+                             subject_.model->entry().result(subject_.implementation)};
+            result_.fault->result.setOutcome(std::move(outcome));
+        }
     }
 
-    Generated finish(const std::vector<Goal>& before) {
-        for (std::size_t index = 0; index < goals_.size(); ++index) {
-            goals_[index].level = before[index].level;
-        }
-        for (Candidate& candidate : kept_) {
-            result_.traces.push_back({std::move(candidate.profile.trace), {}});
+    Generated finish() {
+        for (const Candidate& candidate : collection_->kept()) {
+            NewTrace& trace = result_.traces.emplace_back(NewTrace{candidate.profile.trace, {}});
             for (const Hit& hit : candidate.hits) {
-                goals_[hit.goal].level = std::max(goals_[hit.goal].level, hit.level);
-                result_.traces.back().goals.push_back(hit.goal);
+                trace.goals.push_back(hit.goal);
             }
-            std::sort(result_.traces.back().goals.begin(), result_.traces.back().goals.end());
+            std::sort(trace.goals.begin(), trace.goals.end());
         }
         for (const Goal& goal : goals_) {
             if (goal.kind == Goal::Kind::KillMutant) {
-                const bool isEquivalent = goal.isBeyondReach && goal.level == Fate::Survived;
+                const bool isEquivalent =
+                    goal.isBeyondReach && !goal.isLeftOut && goal.level == Fate::Survived;
                 result_.mutation.mutants[goal.mutant].status =
                     isEquivalent ? Status::Equivalent : statusOf(goal.level);
             }
@@ -413,7 +292,9 @@ private:
         return std::move(result_);
     }
 
-    const Subject& subject_;
+    const Subject& whole_;
+    /// Gives up early on a tick that does not seem to end.
+    const Subject subject_;
     const Effort& effort_;
     const Abort& abort_;
     InputSpace inputs_;
@@ -424,15 +305,16 @@ private:
     Judge judge_;
     /// Whether each trace starts a process, so that few long ones are better than many short ones.
     bool isSlow_;
-    std::vector<Candidate> kept_;
+    std::optional<Collection> collection_;
     std::optional<Stimulus> fault_;
     Generated result_;
 };
 
 }  // namespace
 
-Generated generate(const Subject& subject, const SearchOptions& options, const Effort& effort) {
-    return Generator(subject, options, effort).run();
+Generated generate(const Subject& subject, const SearchOptions& options, Tick mostTicks,
+                   const Effort& effort) {
+    return Generator(subject, options, effort).run(mostTicks);
 }
 
 std::string purposeOf(const NewTrace& trace, const std::vector<Goal>& goals) {

@@ -28,7 +28,7 @@ struct Generated {
     /// As they stand with the new traces.
     std::vector<Goal> goals{};
     Mutation mutation{};
-    std::optional<double> scoreBefore{};
+
     std::optional<ModelFault> fault{};
 
     /// How many states the model has, if they were all found; otherwise, why not.
@@ -38,8 +38,9 @@ struct Generated {
     Budget::Stop stop = Budget::Stop::None;
 };
 
-/// On Ctrl-C it tells what it has. Throws Error.
-Generated generate(const Subject& subject, const SearchOptions& options, const Effort& effort);
+/// The new traces have at most `mostTicks` together. On Ctrl-C it tells what it has. Throws Error.
+Generated generate(const Subject& subject, const SearchOptions& options, Tick mostTicks,
+                   const Effort& effort);
 
 /// What a trace is for, in some lines.
 std::string purposeOf(const NewTrace& trace, const std::vector<Goal>& goals);

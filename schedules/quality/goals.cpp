@@ -193,6 +193,7 @@ Hit Judge::test(std::size_t index, const Profile& profile) {
 std::optional<Tick> Judge::keeps(const Stimulus& stimulus, std::vector<Hit>& hits) {
     Stimulus runnable = stimulus;
     record(runnable, scratch_);
+    std::vector<Hit> found;
     Tick enough = 0;
     for (auto wanted = hits.begin(); wanted != hits.end(); ++wanted) {
         const Hit hit = test(wanted->goal, scratch_);
@@ -203,7 +204,9 @@ std::optional<Tick> Judge::keeps(const Stimulus& stimulus, std::vector<Hit>& hit
             return std::nullopt;
         }
         enough = std::max(enough, hit.ticks);
+        found.push_back({hit.goal, wanted->level, hit.ticks});
     }
+    hits = std::move(found);
     return enough;
 }
 

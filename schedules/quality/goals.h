@@ -25,6 +25,8 @@ struct Goal {
     Fate level = Fate::Survived;
     /// Whether it is proved that no inputs meet it better.
     bool isBeyondReach = false;
+    /// Whether inputs for it were found, and left out as too long.
+    bool isLeftOut = false;
 
     bool isOpen() const { return !isFinal(level) && !isBeyondReach; }
 };
@@ -49,8 +51,9 @@ public:
     Outcome record(Stimulus& stimulus, Profile& profile);
     /// Its level is Survived if the trace does nothing for the goal.
     Hit test(std::size_t goal, const Profile& profile);
-    /// How many ticks are enough for all `hits` to be as good, if they are. Reorders them so that
-    /// the next failure shows sooner.
+    /// How many ticks are enough for all `hits` to be as good, if they are; each is then told its
+    /// own.
+    /// Otherwise reorders them so that the next failure shows sooner.
     std::optional<Tick> keeps(const Stimulus& stimulus, std::vector<Hit>& hits);
 
     /// In ticks of a budget.

@@ -213,7 +213,8 @@ void profileTraces(const Subject& subject,
             }
             found.trace = std::move(capture->trace);
             const Profile& profile = batch.emplace_back(std::move(found));
-            if ((bytes += profile.bytes()) > kBatchBytes) {
+            bytes += profile.bytes();
+            if (bytes > kBatchBytes) {
                 use(std::exchange(batch, {}));
                 bytes = 0;
             }

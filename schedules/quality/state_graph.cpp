@@ -64,6 +64,7 @@ StateGraph::StateGraph(const Subject& subject, const InputSpace& inputs,
     states_.add({rig.save().value()});
     std::map<PointSet, std::uint32_t> setNumbers;
     std::size_t setBytes = 0;
+    bool metEndlessTick = false;
     for (std::uint32_t node = 0; node < states_.size(); ++node) {
         for (std::uint32_t letter = 0; letter < inputs.letters().size(); ++letter) {
             if (edges_.size() >= ticks || states_[node].depth >= kDeepest ||
@@ -78,6 +79,7 @@ StateGraph::StateGraph(const Subject& subject, const InputSpace& inputs,
             const bool runs = rig.advance(1);
             PointSet reached = profiler.takeReached(points);
             if (!runs) {
+                metEndlessTick = metEndlessTick || rig.wasEndless();
                 edges_.push_back(kFaulty);
                 continue;
             }
@@ -91,7 +93,9 @@ StateGraph::StateGraph(const Subject& subject, const InputSpace& inputs,
         }
     }
     // Once the user has stopped the run, every tick is a fault.
-    whyIncomplete_ = budget.isCutShort() ? "the search was stopped" : inputs.whyIncomplete();
+    whyIncomplete_ = budget.isCutShort() ? "the search was stopped"
+                     : metEndlessTick    ? "some tick of the model does not seem to end"
+                                         : inputs.whyIncomplete();
 }
 
 bool StateGraph::forEdges(std::span<const std::uint32_t> points,

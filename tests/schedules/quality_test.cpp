@@ -61,7 +61,11 @@ int sum = 0;
 state (top) { fork(add, 3); fork(watch, 2); }
 state (add) {
     if (N && ?N != 0) { sum = sum-?N*-2; emit(T(sum mod 7)) ; };
-    if (sum > 20 or sum == 4) { sum = 0; trans(add); };
+    if (sum > 20 or sum == 4) { sum = 0; trans(spin); };
+    pause(); trans(add);
+}
+state (spin) {
+    if (sum > 0) { trans(spin); };
     pause(); trans(add);
 }
 state (watch) { await(A); emit(O) /* late */; if (not pre(A)) { pause(); }; trans(watch); }
@@ -258,12 +262,13 @@ TEST_CASE("each Esterel mutant has the verdict that check gives its text", "[qua
 TEST_CASE("each S mutant has the verdict that check gives its text", "[quality]") {
     const Sandbox box;
     box.write("m.s", kPrioritized);
-    expect(box,
-           "echo 'N(1); A; A N(0); A; ; ; ; ; ; ; ; ; ; ; ; ; ; ; N(5); A; N(3);' | retick record "
-           "m.s --inputs -",
-           0);
+    expect(
+        box,
+        "echo 'N(1); A; A N(0); A; ; ; ; ; ; ; ; ; ; ; ; ; ; ; N(5); A; N(9); ;' | retick record "
+        "m.s --inputs -",
+        0);
     const Json result = agreeWithCheck(box, "m.s");
-    CHECK(changesWith(result, "endless").contains("10:force the test true"));
+    CHECK(changesWith(result, "endless").contains("14:force the test true"));
     CHECK(result["summary"]["survived"] > 0);
 }
 
@@ -318,6 +323,31 @@ TEST_CASE("generate finds exact inputs, and keeps to a stated range", "[quality]
     CHECK(changesWith(jsonOf(box, "generate m.strl --trace-file new.eso"), "equivalent")
               .contains("4:drop the emission of P"));
     expect(box, "grep -o 'N([^)]*)' new.eso | grep -vE '^N.(699.|700.|7010).$'", 1);
+}
+
+TEST_CASE("generate keeps its traces short, and says what that leaves out", "[quality]") {
+    const Sandbox box;
+    box.write(
+        "m.strl",
+        "module M: input A; output O, P;\nawait A; emit O;\nawait 2000 tick; emit P end module\n");
+    expect(box, "retick generate m.strl", 0, "needs more ticks: drop the emission of P");
+    CHECK(resultOf(box)["summary"]["ticks"] < 20);
+    CHECK(changesWith(jsonOf(box, "mutate"), "killed").contains("2:drop the emission of O"));
+    CHECK(jsonOf(box, "generate m.strl --max-ticks 3000")["summary"]["survived"] == 0);
+}
+
+TEST_CASE("generate gets past ticks that never end", "[quality]") {
+    const Sandbox box;
+    box.write("m.s", R"(synchronous program Up (1)
+input signal A;
+output signal O;
+int n = 0;
+state (top) { if (A) { emit(O); }; n = 0; }
+state (count) { n = n + 1; if (n < 3) { trans(count); }; pause(); trans(top); }
+)");
+    const Json result = jsonOf(box, "generate m.s --budget 100000");
+    CHECK(changesWith(result, "endless").contains("6:force the test true"));
+    CHECK(changesWith(result, "killed").contains("5:drop the emission of O"));
 }
 
 TEST_CASE("generate claims no equivalence without a whole search", "[quality]") {

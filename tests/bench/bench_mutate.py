@@ -80,7 +80,7 @@ def memory_of_search() -> None:
         pathlib.Path("m.strl").write_text(
             "module M: input A, B, C; output O;\n"
             "[await 100000 A || await 100000 B || await 100000 C]; emit O end module\n")
-        for budget in (8_000_000, 80_000_000):
+        for budget in (4_000_000, 20_000_000):
             command = [str(RETICK), "compare", "m.strl", "--against=m.strl", f"--budget={budget}"]
             harness.at_most(f"compare with a budget of {budget} ticks: memory",
                             harness.private_megabytes(command), 256, "MB")

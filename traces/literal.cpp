@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <vector>
 
 #include "traces/limits.h"
@@ -96,7 +97,8 @@ private:
             return isDigit(byte) || (toLower(byte) >= 'a' && toLower(byte) <= 'z') || byte == '.' ||
                    byte == '+' || byte == '-' || byte == '_';
         };
-        const std::string_view text(rest.begin(), std::find_if_not(rest.begin(), rest.end(), isPart));
+        const std::string_view text(rest.begin(),
+                                    std::find_if_not(rest.begin(), rest.end(), isPart));
         const bool isTrue = equalsIgnoringCase(text, "true");
         auto value = isTrue || equalsIgnoringCase(text, "false") ? Value::boolean(isTrue)
                                                                  : parseNumber(text);
@@ -105,7 +107,8 @@ private:
             return value;
         }
         if (text.size() > kMaxValueWidth / 4) {
-            return fail(fmt::format("the value is wider than the limit of {} bits", kMaxValueWidth));
+            return fail(
+                fmt::format("the value is wider than the limit of {} bits", kMaxValueWidth));
         }
         if (text.empty()) {
             return fail("expected a value");
@@ -125,8 +128,8 @@ private:
                 return fail(fmt::format("expected ',' or '{}'", closer));
             }
             if (++elementCount_ > kMaxElements) {
-                return fail(fmt::format("the array has more elements than the limit of {}",
-                                        kMaxElements));
+                return fail(
+                    fmt::format("the array has more elements than the limit of {}", kMaxElements));
             }
             skipBlanks();
             auto element = literal(depth);
@@ -268,6 +271,13 @@ Scanned scanLiteral(std::string_view text) {
 }
 
 char* formatWord(char* out, Kind kind, std::uint64_t word) {
+    if (kind == Kind::Bool) {
+        // Its value is hard to predict, so it takes no branch.
+        static constexpr char kSpellings[2][8] = {"false", "true"};
+        const std::size_t truth = word != 0 ? 1 : 0;
+        std::memcpy(out, kSpellings[truth], sizeof kSpellings[truth]);
+        return out + 5 - truth;
+    }
     if (kind == Kind::Int) {
         return std::to_chars(out, out + kMaxWordText, static_cast<std::int64_t>(word)).ptr;
     }

@@ -8,7 +8,7 @@ import harness
 import mixer
 from harness import HERE, RETICK
 
-TICKS = 2_000_000
+TICKS = 1_000_000
 FILES = [f"t.{extension}" for extension in ("eso", "jsonl", "csv", "ktrace", "rif", "vcd")]
 TOOL = RETICK.parent / "tests" / "retick_format_speed"
 

@@ -1,5 +1,5 @@
 // retick accept
-#include "schedules/accept.h"
+#include "schedules/training/accept.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 
 #include "cli/command.h"
 #include "cli/terminal.h"
-#include "schedules/selection.h"
+#include "schedules/check/selection.h"
 #include "traces/literal.h"
 #include "traces/trace_file.h"
 

@@ -2,9 +2,9 @@
 #include "cli/reports/reports.h"
 #include "cli/slurm.h"
 #include "cli/watch.h"
-#include "schedules/merge.h"
-#include "schedules/runner.h"
-#include "schedules/selection.h"
+#include "schedules/check/merge.h"
+#include "schedules/check/runner.h"
+#include "schedules/check/selection.h"
 
 namespace retick {
 namespace {

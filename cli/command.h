@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include "schedules/suite.h"
+#include "schedules/suite/suite.h"
 
 namespace retick {
 

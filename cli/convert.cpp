@@ -1,5 +1,5 @@
 // retick convert
-#include "schedules/convert.h"
+#include "schedules/conversion/convert.h"
 
 #include <fmt/format.h>
 
@@ -13,8 +13,10 @@ public:
     std::vector<Option> options() override {
         return reading_.after({
             {"FROM", "", "The trace file to read; - is standard input, in ESO", &from_, true},
-            {"TO", "", "The file to write, in the format of its extension; - is standard output", &to_, true},
-            {"--in", "GLOB", "An input among columns with no direction; the rest are outputs", &options_.inputs},
+            {"TO", "", "The file to write, in the format of its extension; - is standard output",
+             &to_, true},
+            {"--in", "GLOB", "An input among columns with no direction; the rest are outputs",
+             &options_.inputs},
             {"--overwrite", "", "Replace TO if it exists", &options_.overwrite},
         });
     }
@@ -41,9 +43,10 @@ private:
 
 }  // namespace
 
-extern const CommandKind kConvertCommand{"convert", "Write a trace file in another format",
-                                         "retick convert lamp.eso lamp.csv\n"
-                                         "retick convert dump.vcd counter.eso --clock clk --in rst --in 'd*'",
-                                         makeCommand<Convert>};
+extern const CommandKind kConvertCommand{
+    "convert", "Write a trace file in another format",
+    "retick convert lamp.eso lamp.csv\n"
+    "retick convert dump.vcd counter.eso --clock clk --in rst --in 'd*'",
+    makeCommand<Convert>};
 
 }  // namespace retick

@@ -4,7 +4,7 @@
 #include "cli/quality/options.h"
 #include "cli/quality/pages.h"
 #include "cli/quality/texts.h"
-#include "schedules/selection.h"
+#include "schedules/check/selection.h"
 
 namespace retick {
 namespace {

@@ -1,5 +1,5 @@
 // retick diff
-#include "schedules/diff.h"
+#include "schedules/conversion/diff.h"
 
 #include <fmt/format.h>
 
@@ -10,8 +10,9 @@ namespace {
 
 std::string differenceReport(const FileDifference& difference, const Palette& palette) {
     constexpr std::size_t kMostSignals = 20;
-    const std::string moment = fmt::format("trace {}{}", difference.trace,
-                                           difference.tick ? fmt::format(", tick {}", *difference.tick) : "");
+    const std::string moment =
+        fmt::format("trace {}{}", difference.trace,
+                    difference.tick ? fmt::format(", tick {}", *difference.tick) : "");
     std::string text = fmt::format("{}  {}\n", palette.bad("DIFFER"), moment);
     const std::size_t count = difference.statements.size();
     for (std::size_t index = 0; index < std::min(count, kMostSignals); ++index) {

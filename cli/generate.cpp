@@ -6,7 +6,7 @@
 #include "cli/quality/options.h"
 #include "cli/quality/texts.h"
 #include "schedules/quality/findings.h"
-#include "schedules/training.h"
+#include "schedules/training/training.h"
 
 namespace retick {
 namespace {

@@ -7,10 +7,10 @@
 
 #include "cli/command.h"
 #include "cli/terminal.h"
-#include "schedules/failure_text.h"
-#include "schedules/json_text.h"
 #include "schedules/kieler/execution.h"
 #include "schedules/kieler/repository.h"
+#include "schedules/results/failure_text.h"
+#include "schedules/results/json_text.h"
 #include "traces/atomic_file.h"
 #include "traces/trace_file.h"
 

@@ -4,8 +4,8 @@
 
 #include "cli/reports/reports.h"
 #include "cli/terminal.h"
-#include "schedules/json_text.h"
-#include "schedules/selection.h"
+#include "schedules/check/selection.h"
+#include "schedules/results/json_text.h"
 #include "traces/atomic_file.h"
 #include "traces/tick_columns.h"
 #include "traces/trace_file.h"

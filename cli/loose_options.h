@@ -6,7 +6,7 @@
 
 #include "cli/command.h"
 #include "cli/terminal.h"
-#include "schedules/convert.h"
+#include "schedules/conversion/convert.h"
 
 namespace retick {
 
@@ -14,9 +14,11 @@ class LooseOptions {
 public:
     /// Puts them behind a command's own.
     std::vector<Option> after(std::vector<Option> own) {
-        own.push_back({"--clock", "NAME", "The clock whose rising edges are a dump's ticks", &clock_});
+        own.push_back(
+            {"--clock", "NAME", "The clock whose rising edges are a dump's ticks", &clock_});
         own.push_back({"--scope", "NAME", "The scope of a dump that holds the signals", &scope_});
-        own.push_back({"--sample", "WHEN", "Read a dump's outputs before (default) or after the edge", &sample_});
+        own.push_back({"--sample", "WHEN",
+                       "Read a dump's outputs before (default) or after the edge", &sample_});
         return own;
     }
 

@@ -1,5 +1,5 @@
 // retick merge
-#include "schedules/merge.h"
+#include "schedules/check/merge.h"
 
 #include "cli/quality/mutation_report.h"
 #include "cli/reports/reports.h"

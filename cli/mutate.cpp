@@ -3,7 +3,7 @@
 
 #include "cli/quality/mutation_report.h"
 #include "cli/slurm.h"
-#include "schedules/selection.h"
+#include "schedules/check/selection.h"
 
 namespace retick {
 namespace {

@@ -6,7 +6,7 @@
 #include "cli/command.h"
 #include "cli/stand_in.h"
 #include "cli/terminal.h"
-#include "schedules/live_training.h"
+#include "schedules/training/live_training.h"
 
 namespace retick {
 namespace {

@@ -14,7 +14,7 @@
 #include "cli/terminal.h"
 #include "components/process/process.h"
 #include "components/process/temporary_folder.h"
-#include "schedules/shards.h"
+#include "schedules/check/shards.h"
 #include "traces/files.h"
 
 namespace retick {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "core/abort.h"
-#include "schedules/failure_text.h"
+#include "schedules/results/failure_text.h"
 
 namespace retick {
 

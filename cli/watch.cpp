@@ -10,7 +10,7 @@
 
 #include "cli/folder_watch.h"
 #include "cli/terminal.h"
-#include "schedules/loaded_model.h"
+#include "schedules/suite/loaded_model.h"
 #include "traces/files.h"
 
 namespace retick {

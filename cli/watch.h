@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "cli/reports/reports.h"
-#include "schedules/runner.h"
+#include "schedules/check/runner.h"
 
 namespace retick {
 

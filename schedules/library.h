@@ -13,7 +13,7 @@
 
 #include "components/reactor.h"
 #include "core/abort.h"
-#include "schedules/results.h"
+#include "schedules/results/results.h"
 
 namespace retick {
 

@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 #include <utility>
 
 #include "traces/eso.h"
@@ -39,6 +40,13 @@ std::string_view likelyName(const char* first) {
     }
 }
 
+/// Out of line, so that the loop over short names keeps its registers.
+[[gnu::noinline]] std::pair<Column*, const char*> findAnyName(const char* first,
+                                                              const NameTable& table) {
+    const std::string_view name = likelyName(first);
+    return {table.findPadded(name), first + name.size()};
+}
+
 /// Reads up to seven digits and the `)` behind them, with no branch on their number.
 const char* scanShortValue(const char* first, std::uint64_t& value) {
     std::uint64_t digits = loadWord(first) ^ inEachByte('0');
@@ -47,10 +55,7 @@ const char* scanShortValue(const char* first, std::uint64_t& value) {
     if (count % 8 == 0 || first[count] != ')') {
         return nullptr;
     }
-    digits <<= 64 - 8 * count;
-    digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ffU;
-    digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffffU;
-    value = (digits * 10000 + (digits >> 32)) & 0xffffffffU;
+    value = joinDigits(digits << (64 - 8 * count));
     return first + count + 1;
 }
 
@@ -88,7 +93,7 @@ public:
         if (lacksSemicolon_) {
             throw source_.error(traceStart_.place, 1, "expected ';' behind '! reset'");
         }
-        skipEsoBlanks(source_);
+        skipBlanks();
         if (source_.window().empty() || (*source_.begin() == '!' && atEsoReset(source_))) {
             return false;
         }
@@ -136,6 +141,17 @@ private:
     NameTable& names(Side side) { return names_[static_cast<std::size_t>(side)]; }
     Side side() const { return part_ == Part::Inputs ? Side::Input : Side::Output; }
 
+    /// Between two ticks there is mostly just one line break.
+    void skipBlanks() {
+        const char* const next = source_.begin();
+        if (source_.window().size() > kEsoLookahead && *next == '\n' && next[1] > ',') {
+            source_.startLine(next + 1);
+            source_.consume(next + 1);
+        } else {
+            skipEsoBlanks(source_);
+        }
+    }
+
     /// True if it reached the end of the tick.
     bool readUsualItems(Row row) {
         const char* next = source_.begin();
@@ -170,12 +186,16 @@ private:
 
     /// Tells where it ends, or null if it has changed nothing.
     const char* readKnownSignal(const char* first, const NameTable& table, Row row) {
-        const std::string_view name = likelyName(first);
-        Column* const column = table.findPadded(name);
+        const std::uint64_t word = loadWord(first);
+        const std::uint64_t stops = bytesBelow(word, '-');
+        const char* end = first + std::countr_zero(stops) / 8;
+        Column* column = stops != 0 ? table.findAtHome(word & (stops ^ (stops - 1)) >> 8) : nullptr;
+        if (column == nullptr) [[unlikely]] {
+            std::tie(column, end) = findAnyName(first, table);
+        }
         if (column == nullptr || column->kind(row) != Kind::Absent) {
             return nullptr;
         }
-        const char* end = first + name.size();
         if (*end == '(') {
             end = readUsualValue(end + 1, *column, row);
             if (end == nullptr) {

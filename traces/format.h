@@ -28,8 +28,8 @@ struct Correction {
 /// A reader that also knows how its file is laid out in bytes.
 class FileReader : public TraceReader {
 public:
-    /// Where the trace that `nextTrace` just found starts, with the mark that opens it. Needed if
-    /// traces stand alone.
+    /// Where the trace that `nextTrace` just found starts, with the mark that opens it. Needed
+    /// for `spliceTraces`.
     virtual Mark traceStart() const { return {}; }
     /// Where its last tick ends, once `readTick` has returned false. Comments behind it stay when
     /// the trace is replaced.
@@ -76,8 +76,6 @@ struct Format {
     std::size_t (*merge)(const Merge& merge);
     /// Whether its files mostly come from other tools, so that a change needs `--overwrite`.
     bool isForeign = false;
-    /// Whether a reader can begin at any `traceStart`, knowing nothing of the text before.
-    bool tracesStandAlone = false;
     /// Whether its files name their columns, so that all fields must be known before tick 0.
     bool hasColumns = false;
 };

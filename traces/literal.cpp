@@ -270,7 +270,7 @@ Scanned scanLiteral(std::string_view text) {
     return LiteralScanner(text).scan();
 }
 
-char* formatWord(char* out, Kind kind, std::uint64_t word) {
+char* formatAnyWord(char* out, Kind kind, std::uint64_t word) {
     if (kind == Kind::Bool) {
         // Its value is hard to predict, so it takes no branch.
         static constexpr char kSpellings[2][8] = {"false", "true"};

@@ -11,7 +11,7 @@ Column* NameTable::find(std::string_view name) {
 
 void NameTable::add(std::string_view name, Column& column) {
     // Few names collide in a table this empty, and each collision costs a mispredicted branch.
-    if (names_.size() * 4 >= slots_.size()) {
+    if (names_.size() * (names_.size() < 64 ? 16 : 4) >= slots_.size()) {
         --shift_;
         for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(slots_.size() * 2))) {
             if (slot.column != nullptr) {

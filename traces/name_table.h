@@ -29,6 +29,12 @@ public:
             }
         }
     }
+    /// For a name of under eight bytes, given as a word. Null also if another name has its slot,
+    /// which is rare in a small table.
+    Column* findAtHome(std::uint64_t word) const {
+        const Slot& slot = slots_[home(word)];
+        return slot.key == word ? slot.column : nullptr;
+    }
     Column* find(std::string_view name);
     void add(std::string_view name, Column& column);
     std::size_t size() const { return names_.size(); }
@@ -43,13 +49,14 @@ private:
         std::size_t size = 0;
     };
 
-    /// A short name is its own key, and a long one is hashed.
+    /// A short name is its own key, and a long one is hashed to a key that no short one has.
     static std::uint64_t keyOf(std::string_view name) {
+        const std::uint64_t longMark = name.size() >= 8 ? std::uint64_t{1} << 63 : 0;
         std::uint64_t hash = 0;
         for (; name.size() >= 8; name.remove_prefix(8)) {
             hash = std::rotl((hash ^ loadWord(name.data())) * kMixer, 29);
         }
-        return hash ^ firstBytes(loadWord(name.data()), name.size());
+        return (hash ^ firstBytes(loadWord(name.data()), name.size())) | longMark;
     }
     std::size_t home(std::uint64_t key) const { return (key * kMixer) >> shift_; }
     void insert(const Slot& slot);

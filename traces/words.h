@@ -33,4 +33,12 @@ constexpr std::uint64_t bytesEqual(std::uint64_t word, std::uint8_t byte) {
     return bytesBelow(word ^ inEachByte(byte), 1);
 }
 
+/// The number that eight bytes spell, each from 0 to 9 and the first the highest. Neighbours are
+/// joined into numbers of two, four and eight digits.
+constexpr std::uint64_t joinDigits(std::uint64_t digits) {
+    digits = (digits * (10 << 8 | 1)) >> 8 & 0x00ff00ff00ff00ff;
+    digits = (digits * (100 << 16 | 1)) >> 16 & 0x0000ffff0000ffff;
+    return (digits * (std::uint64_t{10000} << 32 | 1)) >> 32;
+}
+
 }  // namespace retick

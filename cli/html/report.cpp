@@ -6,7 +6,7 @@
 #include "cli/html/page.h"
 #include "cli/html/report_data.h"
 #include "cli/reports/reports.h"
-#include "schedules/failure_text.h"
+#include "schedules/results/failure_text.h"
 #include "traces/atomic_file.h"
 
 namespace retick {

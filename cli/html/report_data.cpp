@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "schedules/failure_text.h"
+#include "schedules/results/failure_text.h"
 #include "traces/files.h"
 
 namespace retick {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "schedules/results.h"
+#include "schedules/results/results.h"
 
 namespace retick {
 

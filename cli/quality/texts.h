@@ -3,9 +3,9 @@
 
 #include <string>
 
-#include "schedules/failure_text.h"
 #include "schedules/quality/cover.h"
 #include "schedules/quality/mutate.h"
+#include "schedules/results/failure_text.h"
 
 namespace retick::quality {
 

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "schedules/failure_text.h"
+#include "schedules/results/failure_text.h"
 
 namespace retick {
 namespace {

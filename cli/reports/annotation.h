@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "schedules/results.h"
+#include "schedules/results/results.h"
 
 namespace retick {
 

@@ -2,7 +2,7 @@
 #include <deque>
 
 #include "cli/reports/reports.h"
-#include "schedules/result_json.h"
+#include "schedules/check/result_json.h"
 #include "traces/atomic_file.h"
 
 namespace retick {

@@ -5,7 +5,7 @@
 #include <pugixml.hpp>
 
 #include "cli/reports/reports.h"
-#include "schedules/failure_text.h"
+#include "schedules/results/failure_text.h"
 #include "traces/atomic_file.h"
 
 namespace retick {

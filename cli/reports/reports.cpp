@@ -5,8 +5,8 @@
 #include <set>
 
 #include "components/simulator.h"
-#include "schedules/hints.h"
-#include "schedules/schedule.h"
+#include "schedules/results/hints.h"
+#include "schedules/suite/schedule.h"
 #include "traces/trace_file.h"
 
 namespace retick {

@@ -9,7 +9,7 @@
 
 #include "cli/command.h"
 #include "core/scheduler.h"
-#include "schedules/shards.h"
+#include "schedules/check/shards.h"
 
 namespace retick {
 

@@ -6,7 +6,7 @@
 #include "components/links/record.h"
 #include "schedules/debug/session.h"
 #include "schedules/debug/typed_inputs.h"
-#include "schedules/training.h"
+#include "schedules/training/training.h"
 #include "traces/format.h"
 #include "traces/trace_file.h"
 

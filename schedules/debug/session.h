@@ -10,7 +10,7 @@
 
 #include "schedules/debug/condition.h"
 #include "schedules/debug/timeline.h"
-#include "schedules/failure_text.h"
+#include "schedules/results/failure_text.h"
 
 namespace retick {
 

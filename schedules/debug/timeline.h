@@ -10,7 +10,7 @@
 
 #include "schedules/debug/probe.h"
 #include "schedules/debug/tape.h"
-#include "schedules/loaded_model.h"
+#include "schedules/suite/loaded_model.h"
 
 namespace retick {
 

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "schedules/runner.h"
+#include "schedules/check/runner.h"
 
 namespace retick::quality {
 namespace {

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "schedules/quality/effort.h"
-#include "schedules/results.h"
-#include "schedules/suite.h"
+#include "schedules/results/results.h"
+#include "schedules/suite/suite.h"
 
 namespace retick::quality {
 

@@ -9,10 +9,10 @@
 #include <algorithm>
 #include <atomic>
 
-#include "schedules/failure_text.h"
 #include "schedules/quality/findings.h"
 #include "schedules/quality/frontier.h"
 #include "schedules/quality/shrink.h"
+#include "schedules/results/failure_text.h"
 
 namespace retick::quality {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "schedules/json_text.h"
 #include "schedules/quality/cover.h"
+#include "schedules/results/json_text.h"
 
 namespace retick::quality {
 namespace {

@@ -5,7 +5,7 @@
 #include <thread>
 #include <vector>
 
-#include "schedules/runner.h"
+#include "schedules/check/runner.h"
 
 namespace retick::quality {
 

@@ -7,7 +7,7 @@
 #include <bit>
 #include <map>
 
-#include "schedules/failure_text.h"
+#include "schedules/results/failure_text.h"
 
 namespace retick::quality {
 namespace {

@@ -8,12 +8,12 @@
 #include <algorithm>
 #include <numeric>
 
-#include "schedules/failure_text.h"
 #include "schedules/quality/collection.h"
 #include "schedules/quality/equivalence.h"
 #include "schedules/quality/findings.h"
 #include "schedules/quality/frontier.h"
 #include "schedules/quality/shrink.h"
+#include "schedules/results/failure_text.h"
 
 namespace retick::quality {
 namespace {

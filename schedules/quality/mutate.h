@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "schedules/check/shards.h"
 #include "schedules/quality/baseline.h"
 #include "schedules/quality/profile.h"
-#include "schedules/shards.h"
 
 namespace retick::quality {
 

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "schedules/merge.h"
+#include "schedules/check/merge.h"
 #include "schedules/quality/mutate.h"
 #include "traces/files.h"
 

@@ -6,7 +6,7 @@
 
 #include "components/links/record.h"
 #include "components/links/validate.h"
-#include "schedules/failure_text.h"
+#include "schedules/results/failure_text.h"
 
 namespace retick::quality {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "components/mutants.h"
-#include "schedules/loaded_model.h"
+#include "schedules/suite/loaded_model.h"
 #include "traces/trace_buffer.h"
 
 namespace retick::quality {

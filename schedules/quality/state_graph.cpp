@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "schedules/failure_text.h"
+#include "schedules/results/failure_text.h"
 
 namespace retick::quality {
 namespace {

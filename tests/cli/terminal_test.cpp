@@ -1,7 +1,7 @@
 // What needs a terminal or a second process: the debugger's prompt, and check --watch.
 #include <fmt/format.h>
 
-#include "schedules/failure_text.h"
+#include "schedules/results/failure_text.h"
 #include "tests/support/catch.h"
 #include "tests/support/processes.h"
 #include "tests/support/sandbox.h"

@@ -13,7 +13,7 @@
 #include "schedules/debug/typed_inputs.h"
 #include "schedules/kieler/java_stream.h"
 #include "schedules/kieler/properties.h"
-#include "schedules/schedule.h"
+#include "schedules/suite/schedule.h"
 #include "tests/fuzz/traces.h"
 #include "traces/format.h"
 

@@ -1,5 +1,5 @@
 // Which files are models, which traces they own, and which schedule applies.
-#include "schedules/path_filter.h"
+#include "schedules/suite/path_filter.h"
 #include "tests/support/suite.h"
 
 namespace retick::test {

@@ -6,7 +6,7 @@
 #include "core/scheduler.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/table_text.h"
-#include "traces/csv/plain_row.h"
+#include "traces/byte_marks.h"
 
 using namespace retick;
 using namespace retick::test;

@@ -50,7 +50,7 @@ private:
     void writeRow(Cells cells) override {
         const std::size_t room = (cells.size() + 4) * (kMaxWordText + 1);
         char* out = std::copy(prefix_.begin(), prefix_.end(), sink().reserve(room));
-        out = formatCell(out, Kind::Int, tick());
+        out = formatWord(out, Kind::Int, tick());
         if (const std::optional<double>& step = layout().timing.step) {
             // Fewer digits than a double has, so that 3 x 0.1 reads 0.3.
             out = fmt::format_to(out, ",{:.15g}", static_cast<double>(tick()) * *step);
@@ -63,7 +63,7 @@ private:
                 writeText(cell);
                 out = sink().reserve(room);
             } else if (cell.kind > Kind::Bool) {
-                out = formatCell(out, cell.kind, cell.word);
+                out = formatWord(out, cell.kind, cell.word);
             } else {
                 out = formatKeyword(out, cell);
             }

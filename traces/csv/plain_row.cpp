@@ -5,18 +5,15 @@
 #include <bit>
 #include <cstring>
 
+#include "traces/byte_marks.h"
 #include "traces/csv/csv_value.h"
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+#include "traces/words.h"
 
 namespace retick {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-constexpr std::size_t kBlock = 64;
 constexpr std::uint64_t kEachByte = 0x0101010101010101;
 
 /// Reads one to eight digits, which a minus sign may precede.
@@ -32,39 +29,11 @@ bool parseShortInteger(const char* text, std::size_t size, std::uint64_t& value)
     if (((digits | (digits + kEachByte * (0x80 - 10))) & kEachByte * 0x80) != 0) {
         return false;
     }
-    // Neighbours are joined into numbers of two, four and eight digits.
-    digits = (digits * (10 << 8 | 1)) >> 8 & 0x00ff00ff00ff00ff;
-    digits = (digits * (100 << 16 | 1)) >> 16 & 0x0000ffff0000ffff;
-    digits = (digits * (std::uint64_t{10000} << 32 | 1)) >> 32;
-    value = (digits ^ -isNegative) + isNegative;
+    value = (joinDigits(digits) ^ -isNegative) + isNegative;
     return true;
 }
 
 }  // namespace
-
-std::uint64_t markBytesPortably(const char* bytes, char first, char second) {
-    std::uint64_t marks = 0;
-    for (std::size_t at = 0; at < kBlock; ++at) {
-        marks |= std::uint64_t{bytes[at] == first || bytes[at] == second} << at;
-    }
-    return marks;
-}
-
-std::uint64_t markBytes(const char* bytes, char first, char second) {
-#ifdef __SSE2__
-    const __m128i firsts = _mm_set1_epi8(first);
-    const __m128i seconds = _mm_set1_epi8(second);
-    const auto mark = [&](std::size_t at) {
-        const __m128i part = _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes + at));
-        const __m128i hits =
-            _mm_or_si128(_mm_cmpeq_epi8(part, firsts), _mm_cmpeq_epi8(part, seconds));
-        return std::uint64_t{static_cast<std::uint32_t>(_mm_movemask_epi8(hits))} << at;
-    };
-    return mark(0) | mark(16) | mark(32) | mark(48);
-#else
-    return markBytesPortably(bytes, first, second);
-#endif
-}
 
 const char* readPlainRow(const char* first, const char* limit, std::span<const CsvSlot> slots,
                          Row row, std::uint32_t line) {
@@ -76,7 +45,7 @@ const char* readPlainRow(const char* first, const char* limit, std::span<const C
     for (const CsvSlot& slot : slots) {
         while (marks == 0)
             [[unlikely]] {
-                block += kBlock;
+                block += kMarkedBytes;
                 if (block >= limit) {
                     return nullptr;
                 }

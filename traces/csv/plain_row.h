@@ -17,10 +17,6 @@ struct CsvSlot {
     char stop = '\n';
 };
 
-/// A bit for each of 64 bytes, set if it is `first` or `second`. The two give the same result.
-std::uint64_t markBytes(const char* bytes, char first, char second);
-std::uint64_t markBytesPortably(const char* bytes, char first, char second);
-
 /// Reads the row at `first` and tells where its last cell ends. Null if it is not that plain, and
 /// then some cells may have been set. 64 bytes behind `limit` must be readable.
 const char* readPlainRow(const char* first, const char* limit, std::span<const CsvSlot> slots,

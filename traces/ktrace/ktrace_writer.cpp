@@ -148,7 +148,7 @@ private:
     void writeValue(const Variable& variable, Cell cell) {
         char* const out = writeName(variable.valueHead);
         if (cell.kind == Kind::Int) {
-            sink().commit(formatCell(out, cell.kind, cell.word));
+            sink().commit(formatWord(out, cell.kind, cell.word));
             return;
         }
         sink().commit(out);

@@ -57,7 +57,7 @@ private:
     void writeRow(Cells cells) override {
         room_ = (cells.size() + 2) * (kMaxWordText + 1);
         char* out =
-            formatCell(std::copy_n("#step ", 6, sink().reserve(room_)), Kind::Int, tick() + 1);
+            formatWord(std::copy_n("#step ", 6, sink().reserve(room_)), Kind::Int, tick() + 1);
         *out++ = '\n';
         out = writeValues(out, groups_[0], cells);
         if (!layout().isStimulus || !groups_[1].empty()) {
@@ -80,7 +80,7 @@ private:
             } else if (cell.kind == Kind::Bool) {
                 *out++ = "ft"[cell.word != 0 ? 1 : 0];
             } else if (hasWord(cell.kind)) {
-                out = formatCell(out, cell.kind, cell.word);
+                out = formatWord(out, cell.kind, cell.word);
             } else if (cell.kind == Kind::Absent) {
                 out = std::copy_n("nil", 3, out);
             } else {

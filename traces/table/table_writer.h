@@ -158,23 +158,6 @@ private:
     Tick tick_ = 0;
 };
 
-/// `formatWord`, in line for a number below 10^8, and with no branch on its length.
-inline char* formatCell(char* out, Kind kind, std::uint64_t word) {
-    if (kind != Kind::Int || word >= 100'000'000) {
-        return formatWord(out, kind, word);
-    }
-    // The number is split into halves of four, two and one digit, side by side in one word.
-    const std::uint64_t fours = word / 10'000 | (word % 10'000) << 32;
-    const std::uint64_t hundreds = (fours * 10'486 >> 20) & 0x0000007f0000007f;
-    const std::uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-    const std::uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000f;
-    const std::uint64_t digits = tens | (twos - 10 * tens) << 8;
-    const int zeros = std::countr_zero(digits | std::uint64_t{1} << 56) / 8;
-    const std::uint64_t text = (digits | inEachByte('0')) >> 8 * zeros;
-    std::memcpy(out, &text, sizeof text);
-    return out + 8 - zeros;
-}
-
 /// Writes each line of a comment behind `marker`.
 void writeComment(ByteSink& sink, std::string_view marker, std::string_view comment);
 

@@ -143,7 +143,7 @@ private:
 
     static char* formatClock(char* out, std::uint64_t time, bool isHigh) {
         *out = '#';
-        out = formatCell(out + 1, Kind::Int, time);
+        out = formatWord(out + 1, Kind::Int, time);
         std::memcpy(out, isHigh ? "\n1!\n" : "\n0!\n", 5);
         return out + 4;
     }

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "components/native/gdb_target.h"
-#include "schedules/loaded_model.h"
+#include "schedules/suite/loaded_model.h"
 #include "tests/support/catch.h"
 #include "tests/support/sandbox.h"
 

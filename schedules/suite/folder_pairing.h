@@ -1,0 +1,26 @@
+// Pairs the models and traces of one folder.
+#pragma once
+
+#include "schedules/suite/schedule_finder.h"
+
+namespace retick {
+
+struct FolderPairs {
+    /// With or without traces.
+    std::vector<ModelEntry> models;
+    /// The `.eso` and `.ktrace` files that no model here owns by name.
+    std::vector<ModelEntry> orphans;
+    /// Absolute paths of the files that patterns of the schedule give to a model.
+    std::vector<std::string> claimed;
+    bool hasTraces = false;
+};
+
+/// `schedule` is null where there is none. The files in `named`, which is sorted, count as models
+/// even if the schedule excludes them.
+FolderPairs pairFolder(const Folder& folder, const std::shared_ptr<const Schedule>& schedule,
+                       ScheduleFinder& finder, const std::vector<std::string>& named = {});
+
+/// An entry that only reports an error.
+ModelEntry problemEntry(CaseResult names, Diagnostic error);
+
+}  // namespace retick

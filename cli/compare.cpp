@@ -52,6 +52,13 @@ std::string agreementText(const Compared& compared, const Palette& palette) {
             counted(compared.sharedErrors, "time"),
             compared.sharedError ? compared.sharedError->render("note") : "");
     }
+    for (const std::string& line : compared.leftOut) {
+        text += fmt::format("Left out: {}.\n", printable(line));
+    }
+    if (compared.isEquivalent && !compared.leftOut.empty()) {
+        return text + fmt::format("no difference on the inputs that both take: {} searched\n",
+                                  counted(compared.states, "state"));
+    }
     if (compared.isEquivalent) {
         return text +
                fmt::format("{}: {} searched, with all inputs{}\n", palette.good("equivalent"),

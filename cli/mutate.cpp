@@ -16,7 +16,7 @@ public:
         return model_.after(slurm_.after(effort_.after(budget_.after(report_.after({
             {"PATH", "", "Models, trace files or folders (default: this folder)", &paths_},
             {"--filter", "GLOB", "Only the models or trace files that match", &filters_},
-            {"--min-score", "PERCENT", "Exit 1 if fewer of the mutants are killed, from 0 to 100",
+            {"--min-score", "PERCENT", "Exit 1 if fewer are killed: above 1, up to 100, or 0",
              &minScore_},
             {"--prove", "", "Search the states, and leave out survivors that no inputs can kill",
              &proves_},
@@ -27,7 +27,7 @@ public:
     int run() override {
         // A gate of 0.9% would let everything pass, where 90% was surely meant.
         if (minScore_ && !(*minScore_ == 0 || (*minScore_ > 1 && *minScore_ <= 100))) {
-            throw Error("--min-score takes a percentage above 1, up to 100",
+            throw Error("--min-score takes a percentage above 1, up to 100, or 0",
                         "write 90 for nine in ten");
         }
         if (slurm_.isWanted() && !shard_.empty()) {
@@ -38,6 +38,10 @@ public:
         const Effort effort = effort_.get();
         const MutateOptions options{shard_.empty() ? Shard() : Shard::parse(shard_), proves_,
                                     budget_.get()};
+        if (minScore_ && options.shard.count > 1 && !report_.writesJson()) {
+            throw Error("--min-score is for all shards together, so with --shard it needs --json",
+                        "'retick merge' applies it to the JSON files of all shards");
+        }
         ReportFiles files = report_.open();
         Suite suite = findSuite(paths_, run);
         keepMatching(suite, filters_);
@@ -60,9 +64,10 @@ private:
         Mutation mutation = mutate(baseline, run, options, effort);
         effort_.clearProgress();
         mutation.minScore = minScore_;
-        if (shard_.empty()) {
+        if (options.shard.count == 1) {
             mutation.requireScore();
-        } else {
+        }
+        if (!shard_.empty()) {
             mutation.shard = {options.shard, stampOf(suite, run)};
         }
         return mutation;

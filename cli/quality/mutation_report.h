@@ -13,6 +13,7 @@ class MutationReport {
 public:
     std::vector<Option> after(std::vector<Option> own);
     ReportFiles open() const;
+    bool writesJson() const { return !json_.empty(); }
     /// Writes the files, prints the survivors and tells the exit code.
     int tell(const Mutation& mutation, ReportFiles& files) const;
 

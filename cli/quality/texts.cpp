@@ -212,6 +212,8 @@ std::string mutationText(const Mutation& mutation, const Palette& palette) {
         text += palette.bad(fmt::format("The score is below --min-score {}.",
                                         mutation.minScore.value_or(0))) +
                 "\n";
+    } else if (mutation.minScore && mutation.shard && mutation.shard->shard.count > 1) {
+        text += "This is one shard: 'retick merge' applies --min-score to all of them together.\n";
     }
     return text;
 }

@@ -11,6 +11,8 @@
 
 #include "schedules/quality/findings.h"
 #include "schedules/quality/frontier.h"
+#include "schedules/quality/mirror.h"
+#include "schedules/quality/shared_inputs.h"
 #include "schedules/quality/shrink.h"
 #include "schedules/results/failure_text.h"
 
@@ -20,44 +22,35 @@ namespace {
 /// A wrong state may take some ticks to show in the outputs.
 constexpr Tick kTicksBehind = 8;
 
-/// The port whose values both can take.
-Port narrower(Port one, Port other) {
-    const auto rank = [](const Port& port) {
-        const Type& type = port.type;
-        return std::tuple(type.base == Base::Untyped,
-                          type.base == Base::Pure      ? 0
-                          : type.base == Base::Bool    ? 1
-                          : type.base == Base::Integer ? 2
-                                                       : 3,
-                          type.base == Base::Real, type.width, type.isSigned, type.isVariable);
-    };
-    if (rank(other) < rank(one)) {
-        std::swap(one, other);
+Value outputAt(const TraceBuffer& ticks, Tick tick, const std::string& output) {
+    if (tick < ticks.size()) {
+        for (const TraceBuffer::Cell& cell : ticks.cells(tick)) {
+            const TraceBuffer::Name& name = ticks.names()[cell.name];
+            if (name.side != Side::Input && name.text == output) {
+                return ticks.value(cell);
+            }
+        }
     }
-    if (one.type.base == Base::Integer && other.type.base == Base::Integer &&
-        one.type.isSigned != other.type.isSigned) {
-        one.type.width -= one.type.isSigned || other.type.width == one.type.width ? 1 : 0;
-        one.type.isSigned = false;
-    }
-    if (one.type.base > Base::Bool && !one.range) {
-        one.range = other.range;
-    }
-    return one;
+    return {};
 }
 
-void requireSameInputs(const Subject& owner, const Interface& own, const Subject& other,
-                       const Interface& others) {
-    std::vector<std::string> names;
-    names.reserve(others.inputs.size());
-    for (const Port& port : others.inputs) {
-        names.push_back(port.name);
+/// Validate words what it expected in the second model's type. This puts back what the first gave.
+void restate(Clash& clash, const Rig& first, const std::string& firstName) {
+    if (!clash.outcome.divergence) {
+        return;
     }
-    for (const Port& port : own.inputs) {
-        if (!others.isOpen && std::find(names.begin(), names.end(), port.name) == names.end()) {
-            const std::string near = suggest(port.name, names);
-            throw Error(fmt::format("{} has the input '{}', but {} has not", owner.name(),
-                                    port.name, other.name()),
-                        near.empty() ? R"(a link's "rename" gives an input another name)" : near);
+    const TraceBuffer& ticks = first.recorded();
+    Waveform& waveform = clash.outcome.waveform;
+    for (Difference& difference : clash.outcome.divergence->signals) {
+        difference.expected = outputAt(ticks, clash.tick, difference.name);
+        for (Wave& wave : waveform.waves) {
+            for (Tick at = 0; wave.name == difference.name && at < wave.expected.size(); ++at) {
+                wave.expected[at] = outputAt(ticks, waveform.first + at, wave.name);
+            }
+        }
+        const Signal* own = first.frame().find(difference.name);
+        if ((own == nullptr || own->observed == nullptr) && !first.frame().hasOpenOutputs) {
+            difference.detail = fmt::format("{} has no such output", firstName);
         }
     }
 }
@@ -72,11 +65,13 @@ public:
           effort_(effort),
           abort_(*first.model->context().abort),
           rules_((first.model->schedule().file.empty() ? second : first).model->schedule().rules),
-          inputs_(sharedInputs()),
+          shared_(shareInputs(first, second)),
+          inputs_(shared_.interface),
           budget_(options.ticks, options.seconds, abort_) {}
 
     Compared run() {
         result_.isRestricted = inputs_.isRestricted();
+        result_.leftOut = shared_.leftOut;
         try {
             tryRecorded(first_);
             if (first_.model->entry().path != second_.model->entry().path) {
@@ -101,41 +96,15 @@ public:
     }
 
 private:
-    Interface sharedInputs() const {
-        Interface shared = Interface::of(first_, Rig(first_, {}).frame());
-        const Interface other = Interface::of(second_, Rig(second_, {}).frame());
-        requireSameInputs(first_, shared, second_, other);
-        requireSameInputs(second_, other, first_, shared);
-        for (const Port& port : other.inputs) {
-            const auto own = std::find_if(shared.inputs.begin(), shared.inputs.end(),
-                                          [&](const Port& each) { return each.name == port.name; });
-            if (own == shared.inputs.end()) {
-                shared.inputs.push_back(port);
-            } else {
-                *own = narrower(*own, port);
-            }
-        }
-        shared.relations.insert(shared.relations.end(), other.relations.begin(),
-                                other.relations.end());
-        shared.hints.insert(shared.hints.end(), other.hints.begin(), other.hints.end());
-        shared.isOpen = shared.isOpen && other.isOpen;
-        for (const Subject* subject : {&first_, &second_}) {
-            if (shared.isOpen) {
-                forRecordedInputs(*subject, [&](const TraceBuffer& trace, const std::string&,
-                                                std::size_t) { shared.learn(trace); });
-            }
-        }
-        requireInputs(shared);
-        return shared;
-    }
-
     Duel makeDuel(std::size_t waves = 0) const {
-        return {std::make_unique<Rig>(
-                    first_,
-                    Rig::Setup{.job = Rig::Job::Record, .rules = rules_, .withAssertions = false}),
-                std::make_unique<Rig>(
-                    second_, Rig::Setup{.rules = rules_, .withAssertions = false, .waves = waves}),
-                inputs_};
+        auto first = std::make_unique<Rig>(
+            first_, Rig::Setup{.job = Rig::Job::Record, .rules = rules_, .withAssertions = false});
+        auto second =
+            std::make_unique<Rig>(second_, Rig::Setup{.rules = rules_,
+                                                      .withAssertions = false,
+                                                      .sink = makeMirror(first->frame(), rules_),
+                                                      .waves = waves});
+        return {std::move(first), std::move(second), inputs_};
     }
 
     bool isOpen() const { return !result_.finding && !result_.isEquivalent && !budget_.isOver(); }
@@ -145,6 +114,7 @@ private:
     void note(Duel& duel, const Stimulus& stimulus, Clash clash, std::string origin) {
         result_.ticks += clash.tick;
         if (clash.isReal()) {
+            restate(clash, duel.first(), first_.name());
             stimulus_.assign(stimulus.begin(),
                              stimulus.begin() + std::min<Tick>(stimulus.size(), clash.tick + 1));
             result_.finding = {std::move(clash), inputsText(stimulus_, inputs_),
@@ -355,6 +325,7 @@ private:
             }
             kind = clash.kind;
             finding.clash = clash;
+            restate(finding.clash, quick.first(), first_.name());
             finding.ticks = quick.first().recorded();
             return clash.tick + 1;
         };
@@ -363,6 +334,7 @@ private:
         finding.inputs = inputsText(stimulus_, inputs_);
         finding.ticks.truncate(stimulus_.size());
         if (Clash drawn = duel.run(stimulus_); !abort_.requested() && drawn.kind == kind) {
+            restate(drawn, duel.first(), first_.name());
             finding.clash = std::move(drawn);
         }
     }
@@ -373,6 +345,7 @@ private:
     const Effort& effort_;
     const Abort& abort_;
     std::shared_ptr<const Rules> rules_;
+    SharedInputs shared_;
     InputSpace inputs_;
     Budget budget_;
     Random seeds_{options_.seed};

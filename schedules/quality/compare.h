@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "schedules/quality/duel.h"
 
@@ -30,6 +31,8 @@ struct Compared {
     std::string whyNotExhausted{};
     /// Whether ranges or relations ruled some inputs out.
     bool isRestricted = false;
+    /// The inputs that only one of the two takes, which were not tried.
+    std::vector<std::string> leftOut{};
 
     std::size_t recordedTraces = 0;
     std::size_t generatedTraces = 0;
@@ -44,8 +47,9 @@ struct Compared {
     Budget::Stop stop = Budget::Stop::None;
 };
 
-/// The second is judged as `check` would judge it on a trace of the first. On Ctrl-C it tells what
-/// it has. Throws Error if the two do not have the same inputs.
+/// The second is judged as `check` would judge it on a trace of the first, and the values also the
+/// other way round. On Ctrl-C it tells what it has. Throws Error if the two do not have the same
+/// inputs.
 Compared compare(const Subject& first, const Subject& second, const SearchOptions& options,
                  const Effort& effort);
 

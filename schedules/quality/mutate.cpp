@@ -181,7 +181,7 @@ void Mutation::requireScore() {
 }
 
 bool Mutation::missesMinScore() const {
-    return !shard && minScore && score().value_or(0) < *minScore;
+    return (!shard || shard->shard.count == 1) && minScore && score().value_or(0) < *minScore;
 }
 
 Mutation mutate(const Baseline& baseline, const RunOptions& run, const MutateOptions& options,

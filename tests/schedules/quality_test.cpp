@@ -219,6 +219,19 @@ TEST_CASE("mutate tells survivors from killed mutants, and gates on the score", 
               std::set<std::string>{"5:force the test false", "6:drop the emission of O",
                                     "8:force the test true"});
     }
+    SECTION("a shard never drops --min-score") {
+        expect(box, "retick mutate --shard 0/1 --min-score 34", 1, "below --min-score");
+        expect(box, "retick mutate --shard 0/1 --min-score 33", 0);
+        expect(box, "retick mutate --shard 0/2 --min-score 34", 2, "needs --json");
+        expect(box, "retick mutate --shard 0/2 --min-score 34 --json a.json", 0,
+               "'retick merge' applies --min-score");
+        expect(box, "retick mutate --shard 1/2 --json b.json && retick merge a.json b.json", 1,
+               "below --min-score 34");
+    }
+    SECTION("the help and the refusal name the same scores") {
+        expect(box, "retick mutate --help | tr -s ' \\n' ' '", 0, "above 1, up to 100, or 0");
+        expect(box, "retick mutate --min-score 1", 2, "above 1, up to 100, or 0");
+    }
     SECTION("shards join to the whole, which alone is judged") {
         expect(box,
                "for i in 0 1 2; do retick mutate --min-score 50 --shard $i/3 --json s$i.json || "
@@ -459,6 +472,97 @@ TEST_CASE("compare says equivalent only after it has tried everything", "[qualit
               "end module\n");
     expect(box, "retick compare a.strl --against errs.strl", 2, "only errs.strl errs, at tick 2");
     expect(box, "retick compare errs.strl --against a.strl", 2, "only errs.strl errs, at tick 2");
+}
+
+TEST_CASE("compare names the inputs that only one model takes", "[quality]") {
+    const Sandbox box;
+    const auto bothWays = [&](const std::string& one, const std::string& other, const char* line) {
+        for (const auto& [model, against] : {std::pair(one, other), {other, one}}) {
+            const std::string command =
+                fmt::format("retick compare {} --against {} --budget 9000", model, against);
+            CHECK_THAT(expect(box, command, 0, line).out, !contains("equivalent"));
+        }
+    };
+    const auto write = [&](const char* file, const std::string& inputs) {
+        box.write(file, "module M: output O; input " + inputs + "; halt end module\n");
+    };
+    SECTION("by type") {
+        write("int.strl", "N : integer");
+        write("bool.strl", "N : boolean");
+        bothWays("int.strl", "bool.strl", "Left out: int.strl takes 'N' as a signed");
+    }
+    SECTION("by relation") {
+        write("free.strl", "A, B");
+        write("ab.strl", "A, B; relation A # B");
+        write("ba.strl", "A, B; relation B # A");
+        write("implies.strl", "A, B; relation A => B");
+        bothWays("free.strl", "ab.strl", "Left out: free.strl has no relation A # B");
+        bothWays("free.strl", "implies.strl", "Left out: free.strl has no relation A => B");
+        expect(box, "retick compare ab.strl --against ba.strl", 0, "equivalent: ");
+    }
+    SECTION("by range") {
+        for (const auto& [folder, range] : {std::pair("a", "0, 5"), {"b", "3, 9"}, {"c", "7, 9"}}) {
+            write((folder + std::string("/m.strl")).c_str(), "N : integer");
+            box.write(folder + std::string("/retick.json"),
+                      R"({"models": "*.strl", "chain": [{"use": "replay"}, {"use": "esterel"},
+                {"use": "validate"}], "signals": {"N": {"dir": "in", "type": "int", "range": [)" +
+                          std::string(range) + "]}}}");
+        }
+        bothWays("a/m.strl", "b/m.strl", "from 3 to 5");
+        expect(box, "retick compare a/m.strl --against c/m.strl", 2, "no value in common");
+        expect(box, "retick compare a/m.strl --against a/m.strl", 0, "equivalent: ");
+    }
+    SECTION("by width or sign") {
+        const auto declare = [&](const std::string& folder, const std::string& type) {
+            box.write(folder + "/m.v", "module m(input clk, input " + type +
+                                           " n, output o); assign o = n[0]; endmodule\n");
+        };
+        if (available("verilator")) {
+            declare("a", "[3:0]");
+            declare("b", "signed [5:0]");
+            bothWays("a/m.v", "b/m.v", "b/m.v takes 'n' as a signed 6-bit integer");
+        }
+    }
+}
+
+TEST_CASE("compare gives one verdict, whichever model comes first", "[quality]") {
+    const Sandbox box;
+    const auto write = [&](const char* file, const std::string& type, const std::string& body) {
+        box.write(file, "module M: input A; output O" + type + "; loop " + body +
+                            " each tick end module\n");
+    };
+    const auto differ = [&](const std::string& one, const std::string& other) {
+        expect(box, "retick compare a.strl --against b.strl", 1,
+               "a.strl gives " + one + ", b.strl gives " + other);
+        expect(box, "retick compare b.strl --against a.strl", 1,
+               "b.strl gives " + other + ", a.strl gives " + one);
+    };
+    write("a.strl", "", "nothing");
+    write("b.strl", " : integer", "emit O(0)");
+    differ("no O", "O(0)");
+    write("b.strl", " : boolean", "emit O(false)");
+    differ("no O", "O(false)");
+    box.write("a.strl", "module M: input A; output P; halt end module\n");
+    differ("no O", "O(false)");
+    write("a.strl", "", "emit O");
+    write("b.strl", " : integer", "emit O(-5)");
+    differ("O", "O(-5)");
+    write("a.strl", " : double", "emit O(0.1)");
+    write("b.strl", " : float", "emit O(0.1f)");
+    differ("O(0.1)", "O(0.1)");
+    write("a.strl", " : double", "emit O(0.5)");
+    write("b.strl", " : float", "emit O(0.5f)");
+    expect(box, "retick compare a.strl --against b.strl", 0, "equivalent: ");
+}
+
+TEST_CASE("compare invents no value for an output that a model lacks", "[quality]") {
+    const Sandbox box;
+    box.write("a.strl", "module M: input A, B, C, D, E, F, G, H; output P; halt end module\n");
+    writeCLock(box, "0");
+    expect(box, "retick compare a.strl --against c/lock.c", 1,
+           "a.strl gives no OPEN, c/lock.c gives OPEN(0) (a.strl has no such output)");
+    box.write("b.strl", lock("nothing"));
+    expect(box, "retick compare c/lock.c --against b.strl --budget 9000", 0, "no difference found");
 }
 
 TEST_CASE("compare takes a program, or another implementation", "[quality]") {

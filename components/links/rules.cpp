@@ -107,6 +107,12 @@ void Rules::readIgnored(const Settings& names) {
     addNames(Topic::Ignore, names);
 }
 
+void Rules::readRenamed(const Settings& renaming) {
+    for (const Settings& name : renaming.members()) {
+        add(Topic::Renamed, name.text(), name);
+    }
+}
+
 void Rules::readDefaults(const Settings& defaults) {
     for (const Settings& input : defaults.members()) {
         input.value();
@@ -205,7 +211,8 @@ std::vector<Diagnostic> Rules::unused() const {
     for (const Entry& entry : entries_) {
         if (!entry.isUsed) {
             std::string message =
-                fmt::format("no model of this schedule has a signal '{}'", entry.pattern);
+                fmt::format("no model of this schedule has a signal '{}'",
+                            entry.topic == Topic::Renamed ? entry.setting.key() : entry.pattern);
             errors.push_back(
                 entry.setting.key() == entry.pattern
                     ? entry.setting.keyDiagnostic(std::move(message), suggest(entry.pattern, names))

@@ -38,6 +38,8 @@ public:
     void readValidation(const Settings& link);
     void readIgnored(const Settings& names);
     void readDefaults(const Settings& defaults);
+    /// Only so that `unused` can tell of a name that no model has.
+    void readRenamed(const Settings& renaming);
     /// Reads the key "x".
     void readUnknowns(const Settings& choice);
 
@@ -59,7 +61,16 @@ public:
     std::vector<Diagnostic> unused() const;
 
 private:
-    enum class Topic : std::uint8_t { Ignore, Only, Variable, Tolerance, Volatile, Skip, Default };
+    enum class Topic : std::uint8_t {
+        Renamed,
+        Ignore,
+        Only,
+        Variable,
+        Tolerance,
+        Volatile,
+        Skip,
+        Default
+    };
     struct Entry {
         Topic topic;
         std::string pattern;

@@ -135,8 +135,8 @@ void Validate::count(const Check& check, Tick first, Tick end) {
     const Kind* actual = observed(check).kinds();
     const Comparison& comparison = check.rule.comparison;
     // A simulator that declares nothing has countless silent outputs, so silence is not counted.
-    const bool countsSilence =
-        observed(check).type().base != Base::Untyped || !frame_->listsWhatIsPresent;
+    const bool countsSilence = observed(check).type().base != Base::Untyped;
+    const std::uint64_t* words = check.signal->expected->words();
     const Kind leastStated = comparison.allowsExtra ? Kind::Any : Kind::Absent;
     Outcome& outcome = frame_->outcome;
     std::uint64_t open = end - first;
@@ -147,15 +147,21 @@ void Validate::count(const Check& check, Tick first, Tick end) {
             stated +=
                 static_cast<unsigned>((expected[at] != Kind::Any) & (expected[at] >= leastStated));
         }
-        for (Row at = row; at < last && !countsSilence && !comparison.allowsExtra; ++at) {
-            silent += static_cast<unsigned>((expected[at] == Kind::Absent) &
-                                            (actual[at] == Kind::Absent));
+        for (Row at = row; at < last && !countsSilence; ++at) {
+            const bool isNone = ((expected[at] == Kind::Absent) & !comparison.allowsExtra) |
+                                ((expected[at] == Kind::Bool) & (words[at] == 0));
+            silent += static_cast<unsigned>(isNone & (actual[at] == Kind::Absent));
+        }
+        for (Row at = row; at < last && comparison.ignoresUnknowns; ++at) {
+            if (expected[at] == Kind::Logic) {
+                ++outcome.unknownsIgnored;
+                // With no known digit it says as little as a don't-care.
+                stated -= static_cast<unsigned>(check.signal->expected->bytes(at).find_first_of(
+                                                    "01") == std::string_view::npos);
+            }
         }
         open -= stated;
         outcome.valuesCompared += stated - silent;
-        outcome.unknownsIgnored += comparison.ignoresUnknowns
-                                       ? std::count(expected + row, expected + last, Kind::Logic)
-                                       : 0;
     });
     outcome.leavesValuesOpen = outcome.leavesValuesOpen || open > 0;
 }

@@ -191,6 +191,7 @@ fs::path Verilator::runtimeObject(const std::string& name) {
                       "-DVL_USER_FINISH",
                       "-DVL_USER_STOP",
                       "-DVL_USER_FATAL",
+                      "-DVL_USER_WARN",
                       "-DVL_TIME_CONTEXT"};
     const fs::path object = builder_.scratch() / (name + ".o");
     const Build build = compiler.sharedObject(include_ / (name + ".cpp"), builder_.context());

@@ -105,12 +105,16 @@ void FileCheck::runTraces(const Listener& listener) {
 CaseResult FileCheck::runTrace(Scheduler& scheduler, std::size_t trace) {
     const auto start = std::chrono::steady_clock::now();
     Outcome outcome = scheduler.run();
+    const bool comparesNothing = outcome.leavesValuesOpen && outcome.valuesCompared == 0;
     if (outcome.leavesValuesOpen) {
         leavesValuesOpen_ = true;
     }
     CaseResult result = fileResult();
     result.trace = trace;
     result.setOutcome(std::move(outcome));
+    if (comparesNothing && result.verdict == Verdict::Pass) {
+        result.setSkipped("nothing in this trace is compared");
+    }
     if (result.fault) {
         mayHideSignals_ = mayHideSignals_ || scheduler.frame().hasOpenOutputs || result.ticks == 0;
         if (const std::optional<Divergence>& divergence = result.fault->divergence) {
@@ -181,9 +185,10 @@ std::optional<Diagnostic> FileCheck::silentPass() const {
     }
     if (leavesValuesOpen_ &&
         !any([](const CaseResult& result) { return result.valuesCompared > 0 || result.fault; })) {
-        return Diagnostic{
-            .message = "nothing is left to compare: every output is ignored, skipped or left open",
-            .file = file_->path};
+        return Diagnostic{.message =
+                              "nothing is left to compare: every output is ignored, skipped, "
+                              "unknown or left open",
+                          .file = file_->path};
     }
     return std::nullopt;
 }

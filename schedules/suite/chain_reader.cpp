@@ -74,6 +74,13 @@ public:
             chain.fail("the chain has no simulator");
         }
         readImplementations();
+        // It is validate that notices which signals there are.
+        for (const Implementation& implementation : schedule_.implementations) {
+            for (const SimulatorLink& link : implementation.links) {
+                schedule_.rules->readRenamed(schedule_.validates ? link.settings["rename"]
+                                                                 : Settings());
+            }
+        }
     }
 
 private:

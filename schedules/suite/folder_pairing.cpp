@@ -147,6 +147,9 @@ private:
              main.file.empty() ? schedule.traces : std::vector{main.file}) {
             for (const fs::path& file : context.resolveAll(pattern)) {
                 std::error_code ignored;
+                if (fs::exists(fs::symlink_status(file, ignored))) {
+                    pairs_.usedPatterns.emplace(&schedule, pattern);
+                }
                 if (fs::exists(fs::symlink_status(file, ignored)) &&
                     traceExtension(file.string()) != ".esi" &&
                     !schedule.exclude.matches(file.lexically_relative(schedule.folder).string())) {

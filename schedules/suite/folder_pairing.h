@@ -12,6 +12,8 @@ struct FolderPairs {
     std::vector<ModelEntry> orphans;
     /// Absolute paths of the files that patterns of the schedule give to a model.
     std::vector<std::string> claimed;
+    /// The patterns that named them.
+    std::set<std::pair<const Schedule*, std::string>> usedPatterns;
     bool hasTraces = false;
 };
 

@@ -49,6 +49,7 @@ public:
         judgeUntraced();
         judgeOrphans();
         judgeExpectations();
+        judgePatterns();
         sort(suite_.entries);
         sort(suite_.untraced);
         return std::move(suite_);
@@ -113,6 +114,7 @@ private:
             suite_.wholeSchedules.push_back(found.schedule);
         }
         FolderPairs pairs = pairFolder(folder, found.schedule, finder_);
+        usedPatterns_.merge(pairs.usedPatterns);
         claimed_.insert(pairs.claimed.begin(), pairs.claimed.end());
         std::move(pairs.orphans.begin(), pairs.orphans.end(), std::back_inserter(orphans_));
         for (ModelEntry& model : pairs.models) {
@@ -281,6 +283,22 @@ private:
         }
     }
 
+    /// A misspelt pattern would hide its traces behind those of the others.
+    void judgePatterns() {
+        for (const auto& schedule : suite_.wholeSchedules) {
+            if (schedule->traces.size() < 2 || !schedule->mainReplay().file.empty()) {
+                continue;
+            }
+            for (const Settings& pattern : schedule->settings["traces"].items()) {
+                if (!usedPatterns_.contains({schedule.get(), pattern.text()})) {
+                    addProblem(
+                        {.schedule = schedule->file},
+                        pattern.diagnostic("this pattern matches no trace file of any model"));
+                }
+            }
+        }
+    }
+
     /// A model that was reached twice is kept once, with all of its traces.
     static void sort(std::vector<ModelEntry>& entries) {
         const auto isBefore = [](const ModelEntry& a, const ModelEntry& b) {
@@ -301,6 +319,7 @@ private:
     Suite suite_;
     std::vector<ModelEntry> orphans_;
     std::unordered_set<std::string> claimed_;
+    decltype(FolderPairs::usedPatterns) usedPatterns_;
     std::unordered_set<std::string> named_;
     std::unordered_set<std::string> visited_;
     std::unordered_set<const CaseResult*> reported_;

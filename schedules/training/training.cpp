@@ -29,9 +29,17 @@ public:
     }
 
 private:
+    std::string inputsName() const {
+        return training_.inputs == "-" ? "<stdin>" : training_.inputs;
+    }
+
     TraceSource inputSource() const {
         const ReplayLink& link = model_.schedule().mainReplay();
-        TraceSource source{training_.inputs, {}, link.options, link.rename};
+        TraceSource source{inputsName(),
+                           [&](TraceTarget& target, const ReadOptions& options) {
+                               return openTrace(training_.inputs, target, options);
+                           },
+                           link.options, link.rename};
         source.options.side = Side::Unknown;
         return source;
     }
@@ -82,7 +90,7 @@ private:
             if (trace < known.size() && known[trace]) {
                 ++trained_.known;
             } else if (trace == training_.trace.value_or(trace) && !recordTrace(result)) {
-                result.traceFile = training_.inputs;
+                result.traceFile = inputsName();
                 result.trace = replay ? std::optional(trace) : std::nullopt;
                 return;
             }
@@ -107,13 +115,13 @@ private:
                                         ? fmt::format("there is no trace {} with a tick to record",
                                                       *training_.trace)
                                         : "there is no tick to record",
-                         .file = training_.inputs,
+                         .file = inputsName(),
                          .help = "each tick ends with ';'"});
         }
         if (trained_.traces > 1 && training_.edit.replace) {
             throw Error({.message = fmt::format("--replace takes one trace, but there are {} here",
                                                 trained_.traces),
-                         .file = training_.inputs,
+                         .file = inputsName(),
                          .help = "pick one with --trace N"});
         }
         model_.context().abort->check();

@@ -48,7 +48,8 @@ TEST_CASE("replacing a trace leaves the others byte for byte", "[record]") {
 TEST_CASE("a recording that fails leaves the trace file as it was", "[record]") {
     const Sandbox box;
     writePair(box, "m");
-    expect(box, "echo 'A; A; !reset; A; X;' | retick record m.s --inputs -", 2, "no input 'X'");
+    expect(box, "echo 'A; A; !reset; A; X;' | retick record m.s --inputs -", 2,
+           "<stdin>:1:18: error: the simulator has no input 'X'");
     expect(box, "echo 'A; A' | retick record m.s --inputs -", 2, "nothing was recorded");
     expect(box, "retick record m.s --inputs - </dev/null", 2, "no tick");
     expect(box, "retick record m.s --random 5 --replace 1", 2, "trace 1");

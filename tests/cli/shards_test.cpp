@@ -181,7 +181,7 @@ TEST_CASE("Slurm runs the shards, runs a lost one again, and is cancelled by Ctr
     expect(box, cluster.in("retick check d0 --on slurm --sbatch=--partition=none"), 2,
            "invalid partition");
 
-    writePair(box, "q/m");
+    writePair(box, "q/m", "A\n% Output: B\n;\n");
     expect(box, "retick mutate q --min-score 100 --json here.json", 1);
     expect(box, cluster.in("retick mutate q --min-score 100 --on slurm --shards 2 --json far.json"),
            1, "submitted 2 shards");

@@ -95,7 +95,7 @@ TEST_CASE("the debugger asks before losing ticks while its output is piped", "[t
     CHECK_THAT(terminal.read("log"), contains("(set by hand)"));
 }
 
-TEST_CASE("--watch checks again just what a saved file bears on", "[terminal]") {
+TEST_CASE("a watch checks again just what a saved file bears on", "[terminal]") {
     if (!available("tmux")) {
         return;
     }

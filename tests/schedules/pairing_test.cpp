@@ -92,6 +92,9 @@ TEST_CASE("a schedule's traces take the place of pairing by name", "[pairing]") 
     box.write("logs/m/2.eso", kBadTrace);
     box.write("retick.json", scheduleText("", R"(, "traces": ["logs/{stem}/*.eso"])"));
     CHECK(verdictsOf(box) == "logs/m/1.eso:pass logs/m/2.eso:fail");
+    box.write("retick.json",
+              scheduleText("", R"(, "traces": ["logs/{stem}/*.eso", "nigthly/*.csv"])"));
+    expect(box, "retick check", 2, "this pattern matches no trace file");
 }
 
 TEST_CASE("loops of symbolic links end, and a broken link to a trace is an error", "[pairing]") {

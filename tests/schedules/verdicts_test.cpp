@@ -149,6 +149,39 @@ TEST_CASE("ignore, only and ignore_extra narrow the comparison, but never to not
     with("", 1, "observed B");
 }
 
+TEST_CASE("a trace whose outputs are all unknown passes nothing when x is ignored", "[verdicts]") {
+    const Sandbox box;
+    box.write("m.s", kEcho);
+    box.write("retick.json", scheduleText("", R"(, "x": "ignore")"));
+    box.write("m.csv", "N,M\n1,0bx\n2,0bxz\n");
+    expect(box, "retick check", 2, "nothing is left to compare");
+    box.write("m.csv", "N,M\n1,0bx\n2,0b1x\n");
+    expect(box, "retick check", 0, "2 ticks and 1 value compared");
+}
+
+TEST_CASE("a trace in which nothing is compared is no pass", "[verdicts]") {
+    const Sandbox box;
+    writePair(box, "m", std::string(kGoodTrace) + "! reset;\nA\n% Output: M(7)\n;\n");
+    box.write("retick.json", scheduleText(R"(, "skip": [0, 0])"));
+    CHECK(verdictsOf(box) == "m.eso:pass m.eso:skip");
+}
+
+TEST_CASE("a column that an undeclared simulator never shows is no evidence", "[verdicts]") {
+    const Sandbox box;
+    box.write("m.sh", R"(while read -r line; do echo '{"RENAMED":true}'; done)");
+    box.write("m.csv", "in:A,out:ALARM\n1,FALSE\n1,\n");
+    expect(box, "retick check --ext sh --exec 'sh {model}'", 2, "nothing is left to compare");
+}
+
+TEST_CASE("a rename that meets no signal is an error", "[verdicts]") {
+    const Sandbox box;
+    writePair(box, "m");
+    box.write(
+        "retick.json",
+        R"({"chain": [{"use": "replay"}, {"use": "s", "rename": {"TYPO": "X"}}, {"use": "validate"}]})");
+    expect(box, "retick check", 2, "no model of this schedule has a signal 'TYPO'");
+}
+
 TEST_CASE("an expected failure must happen, and in just that way", "[verdicts]") {
     const Sandbox box;
     const auto with = [&](const std::string& entry) {

@@ -59,6 +59,9 @@ TEST_CASE("A gap in a dump is an error", "[vcd]") {
     CHECK_THAT(kRegister.read("t.vcd", start + off + "#20"), contains("has a gap"));
     CHECK_THAT(kRegister.read("t.vcd", start + "#7 x!\n#20 0! #25 1!"),
                contains("t.vcd:10:4: error: the clock is unknown"));
+    CHECK_THAT(
+        kRegister.read("t.vcd", start + "$comment Dump file limit (9 bytes) exceeded. $end\n"),
+        contains("size limit"));
     CHECK(kRegister.read("t.vcd", start + off) == "!d(0) > q(0);");
 }
 

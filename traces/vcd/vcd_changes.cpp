@@ -160,6 +160,10 @@ void VcdChanges::readCommand(std::string_view word) {
                word == "$dumpoff") {
         block_ = place;
         dumpOff_ = word == "$dumpoff" ? block_ : word == "$dumpon" ? std::nullopt : dumpOff_;
+    } else if (word == "$comment" && cursor_.restOfLine().starts_with(" Dump file limit")) {
+        // That is how Icarus ends a dump at its $dumplimit.
+        isOver_ = true;
+        throw cursor_.error(word, "the dump is cut off at its size limit");
     } else if (word == "$comment" || word == "$attrbegin" || word == "$attrend" ||
                word == "$vcdclose") {
         skipVcdSection(cursor_, place);

@@ -70,6 +70,17 @@ void vl_stop(const char* file, int line, const char*) {
                 file, line);
 }
 
+/// A memory that was not loaded reads as zeros, which a recording would keep as the truth.
+void vl_warn(const char* file, int line, const char*, const char* message) {
+    if (std::strstr(message, "$readmem file not found") != nullptr) {
+        retick_fail(
+            "$readmem finds no file '%s' from the schedule's folder or, without a schedule, the "
+            "working directory",
+            file);
+    }
+    VL_PRINTF("%%Warning: %s:%d: %s\n", file != nullptr ? file : "", line, message);
+}
+
 void vl_fatal(const char* file, int line, const char*, const char* message) {
     const char* cause =
         std::strstr(message, "converge") != nullptr ? " (a combinational loop)" : "";

@@ -79,25 +79,29 @@ TEST_CASE("each way in which a design stops is an error at its tick", "[verilog]
     }
     const Sandbox box;
     box.write("m.sv", R"(module m(input clk, input [2:0] fault, output int ticks, output ring);
+          reg [7:0] rom[0:1];
           assign ring = fault == 4 ? !ring : 0;
           always @(posedge clk) begin
             ticks <= ticks + 1;
             if (fault == 1) $fatal(1, "out of cheese");
             assert (fault != 2) else $error("two is wrong");
             if (fault == 3) $finish;
+            if (fault == 6) $readmemh("gone.hex", rom);
+            if (fault == 6) $display(rom[0]);
           end
           assert property (@(posedge clk) fault != 5);
         endmodule)");
     std::string traces;
-    for (int fault = 1; fault <= 6; ++fault) {
+    for (int fault = 1; fault <= 7; ++fault) {
         traces += "! reset; % Output: ; fault(" + std::to_string(fault) +
                   ") % Output: ticks(1); % Output: ticks(2);\n";
     }
     box.write("m.eso", traces + "! reset; fault(3) % Output: ;");
     const nlohmann::json results = cases(box);
-    const std::vector<std::string> reasons = {"out of cheese", "two is wrong", "$finish",
-                                              "combinational loop", "m.sv:9"};
-    REQUIRE(results.size() == 7);
+    const std::vector<std::string> reasons = {"out of cheese", "two is wrong",
+                                              "$finish",       "combinational loop",
+                                              "m.sv:12",       "no file 'gone.hex'"};
+    REQUIRE(results.size() == 8);
     for (std::size_t index = 0; index < reasons.size(); ++index) {
         INFO(results[index].dump());
         CHECK(results[index]["verdict"] == "error");
@@ -105,9 +109,9 @@ TEST_CASE("each way in which a design stops is an error at its tick", "[verilog]
         CHECK_THAT(output(box, "retick check --trace " + std::to_string(index), 2),
                    contains("tick 1"));
     }
-    CHECK(results[5]["verdict"] == "pass");
-    // In the last tick, it is not early.
     CHECK(results[6]["verdict"] == "pass");
+    // In the last tick, it is not early.
+    CHECK(results[7]["verdict"] == "pass");
 }
 
 TEST_CASE("a design that cannot be built is refused with the reason", "[verilog]") {

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "cli/command.h"
 #include "cli/terminal.h"
@@ -18,9 +19,33 @@ namespace retick {
 namespace fs = std::filesystem;
 namespace {
 
+/// How likely an extension is that of the models, by what it says alone.
+enum class Likeness : std::uint8_t { Companion, Kieler, Unknown, Program, Simulated };
+
+Likeness likenessOf(const std::string& extension) {
+    static const std::set<std::string> kCompanions{
+        ".properties", ".md",  ".txt", ".rst", ".html", ".pdf", ".png", ".jpg", ".jpeg",
+        ".gif",        ".svg", ".dot", ".log", ".bak",  ".h",   ".hpp", ".o"};
+    if (simulatorFor("m" + extension) != nullptr) {
+        return Likeness::Simulated;
+    }
+    if (extension == ".py" || extension == ".c" || extension == ".cpp") {
+        return Likeness::Program;
+    }
+    if (extension == ".sctx" || extension == ".lus") {
+        return Likeness::Kieler;
+    }
+    return kCompanions.contains(extension) ? Likeness::Companion : Likeness::Unknown;
+}
+
+struct FileCount {
+    std::size_t traced = 0;
+    std::size_t all = 0;
+};
+
 /// The extensions of the files that look like models, and how many have each.
-std::map<std::string, std::size_t> findExtensions(const fs::path& folder) {
-    std::map<std::string, std::size_t> counts;
+std::map<std::string, FileCount> findExtensions(const fs::path& folder) {
+    std::map<std::string, FileCount> counts;
     std::set<fs::path> traced;
     std::vector<fs::path> others;
     for (fs::recursive_directory_iterator at(folder, fs::directory_options::skip_permission_denied),
@@ -35,12 +60,20 @@ std::map<std::string, std::size_t> findExtensions(const fs::path& folder) {
             others.push_back(path);
         }
     }
+    std::set<fs::path> runnable;
     for (const fs::path& path : others) {
-        const std::string extension = path.extension();
-        if (simulatorFor(path.filename().string()) != nullptr || extension == ".py" ||
-            traced.contains(fs::path(path).replace_extension())) {
-            counts[extension] +=
-                traced.contains(fs::path(path).replace_extension()) ? others.size() : 1;
+        if (likenessOf(path.extension()) >= Likeness::Program) {
+            runnable.insert(fs::path(path).replace_extension());
+        }
+    }
+    for (const fs::path& path : others) {
+        const fs::path stem = fs::path(path).replace_extension();
+        const Likeness likeness = likenessOf(path.extension());
+        const bool isBesideModel = likeness != Likeness::Kieler && runnable.contains(stem);
+        if (likeness >= Likeness::Program || (traced.contains(stem) && !isBesideModel)) {
+            FileCount& count = counts[path.extension()];
+            count.traced += traced.count(stem);
+            ++count.all;
         }
     }
     return counts;
@@ -55,13 +88,14 @@ struct Subject {
 Subject guessSubject(const fs::path& folder, const RunOptions& run) {
     const auto counts = run.extension.empty()
                             ? findExtensions(folder)
-                            : std::map<std::string, std::size_t>{{run.extension, 1}};
+                            : std::map<std::string, FileCount>{{run.extension, {}}};
     // What retick can run comes first, unless the user has a command for the rest.
     const auto rank = [&](const auto& count) {
-        const bool isKieler =
-            count.first == ".properties" || count.first == ".sctx" || count.first == ".lus";
-        return std::pair(count.first != ".properties" && !(isKieler && run.command.empty()),
-                         count.second);
+        const Likeness likeness = likenessOf(count.first);
+        const bool mayRun =
+            likeness >= (run.command.empty() ? Likeness::Unknown : Likeness::Kieler);
+        return std::tuple(mayRun, likeness != Likeness::Companion, count.second.traced,
+                          likeness == Likeness::Simulated, count.second.all);
     };
     const auto most =
         std::max_element(counts.begin(), counts.end(),

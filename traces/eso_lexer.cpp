@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "traces/literal.h"
+#include "traces/table/text_cursor.h"
 
 namespace retick {
 namespace {
@@ -15,7 +16,8 @@ using Form = EsoToken::Form;
 bool isNameByte(char byte) {
     constexpr std::string_view kSpecial = "_./@#$&*:+-[]";
     return isDigit(byte) || (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
-           static_cast<unsigned char>(byte) >= 0x80 || kSpecial.find(byte) != std::string_view::npos;
+           static_cast<unsigned char>(byte) >= 0x80 ||
+           kSpecial.find(byte) != std::string_view::npos;
 }
 
 const char* endOfName(const char* next) {
@@ -51,9 +53,11 @@ const char* pastReset(const char* next) {
 }
 
 /// For a `%`. A row of them is a comment too, and so is a `%%` with nothing behind it.
-bool startsComment(const char* percent) {
+bool startsComment(std::string_view window) {
+    const char* const percent = window.data();
     if (percent[1] != '%') {
-        return pastOutputKeyword(percent + 1) == nullptr;
+        return pastOutputKeyword(percent + 1) == nullptr &&
+               misspeltEsoOutput(window.substr(1)).empty();
     }
     const char next = *pastBlanks(percent + 2);
     return next == '%' || next == '\r' || next == '\n' || next == '\0';
@@ -151,6 +155,9 @@ private:
     }
 
     Form clause() {
+        if (const std::optional<Error> error = misspeltEsoClause(source_)) {
+            throw Error(*error);
+        }
         const bool isExtra = here()[1] == '%';
         source_.consume(here() + (isExtra ? 2 : 1));
         if (const char* const end = pastOutputKeyword(here())) {
@@ -191,8 +198,9 @@ private:
         source_.consume(here() + text.size());
         token_.bareText = text;
         Scanned scanned = scanLiteral(text);
-        return scanned.fault.empty() && scanned.size == text.size() ? std::move(scanned.value)
-                                                                    : Value::string(token_.bareText);
+        return scanned.fault.empty() && scanned.size == text.size()
+                   ? std::move(scanned.value)
+                   : Value::string(token_.bareText);
     }
 
     std::string name(const char* end) {
@@ -249,6 +257,30 @@ bool isBareEsoName(std::string_view name) {
            std::all_of(name.begin(), name.end(), isNameByte);
 }
 
+std::string_view misspeltEsoOutput(std::string_view comment) {
+    const auto from = [](std::string_view text, std::size_t at) {
+        return text.substr(std::min(text.find_first_not_of(" \t", at), text.size()));
+    };
+    comment = from(comment, 0);
+    const std::string_view word = comment.substr(0, comment.find_first_of(": \t\r\n%"));
+    const auto is = [&](std::string_view other) { return equalsIgnoringCase(word, other); };
+    const bool isNear =
+        from(comment, word.size()).starts_with(':') && !suggest(word, {"Output"}).empty();
+    const bool isMeant = is("output") || is("outlet") || is("outset") || is("cutout");
+    return isNear && !isMeant ? word : std::string_view();
+}
+
+std::optional<Error> misspeltEsoClause(const ByteSource& source) {
+    const std::string_view window = source.window();
+    const std::string_view word =
+        window.starts_with('%') ? misspeltEsoOutput(window.substr(1)) : "";
+    if (word.empty()) {
+        return std::nullopt;
+    }
+    return source.error(word, fmt::format("{} does not start the outputs", quoteForMessage(word)),
+                        "did you mean '% Output:'? If this is a comment, word it differently");
+}
+
 void skipEsoLine(ByteSource& source) {
     do {
         source.consume(std::find_if(source.begin(), source.end(),
@@ -264,7 +296,7 @@ void skipEsoBlanks(ByteSource& source) {
         const char* const next = source.begin();
         if (*next == '\n') {
             source.startLine(next + 1);
-        } else if (*next == '%' && startsComment(next)) {
+        } else if (*next == '%' && startsComment(source.window())) {
             skipEsoLine(source);
             continue;
         } else if (*next != ' ' && *next != '\r' && *next != '\t' && *next != ',') {

@@ -1,6 +1,7 @@
 // The tokens of ESO, in every spelling. eso_reader.cpp has the grammar.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -36,6 +37,11 @@ struct EsoToken {
 };
 
 bool isBareEsoName(std::string_view name);
+
+/// The word with which a comment's text starts, if it is nearly `Output` and has a colon. Or empty.
+std::string_view misspeltEsoOutput(std::string_view comment);
+/// The error for such a comment, if the window starts with one.
+std::optional<Error> misspeltEsoClause(const ByteSource& source);
 
 /// Passes over blanks, commas and comments, and leaves kEsoLookahead bytes in the window.
 void skipEsoBlanks(ByteSource& source);

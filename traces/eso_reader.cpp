@@ -6,8 +6,8 @@
 //     name   = ( letter | digit | one of _./@#$&*:+-[] )+ | string        but not a number
 //
 // Blanks, line breaks and commas separate items. Any other `%` starts a comment, which runs to the
-// end of the line and over any `;`. Keywords have any letter case. literal.h has the values, and
-// limits.h the limits.
+// end of the line and over any `;`, but a tick may not hold a near miss such as `% Outputs:`.
+// Keywords have any letter case. literal.h has the values, and limits.h the limits.
 //
 // `readUsualItems` takes what recorders write, a word of eight bytes at a time. At anything else it
 // stops, and the lexer takes one token.
@@ -73,9 +73,10 @@ public:
             skipToReset();
         }
         skipEsoBlanks(source_);
+        skipHeading();
         traceStart_ = source_.mark(source_.begin());
         traceEnd_ = source_.offset();
-        if (source_.window().empty()) {
+        if (source_.window().empty() && !headingFault_) {
             return false;
         }
         lacksSemicolon_ = false;
@@ -90,6 +91,9 @@ public:
     }
 
     bool readTick(Row row) override {
+        if (headingFault_) {
+            throw Error(*headingFault_);
+        }
         if (lacksSemicolon_) {
             throw source_.error(traceStart_.place, 1, "expected ';' behind '! reset'");
         }
@@ -140,6 +144,19 @@ private:
 
     NameTable& names(Side side) { return names_[static_cast<std::size_t>(side)]; }
     Side side() const { return part_ == Part::Inputs ? Side::Input : Side::Output; }
+
+    /// Above the first `! reset` there is no tick, so `% Outputs: A, B` is only a comment there.
+    void skipHeading() {
+        headingFault_.reset();
+        while (const std::optional<Error> error = misspeltEsoClause(source_)) {
+            headingFault_ = headingFault_.value_or(*error);
+            skipEsoLine(source_);
+            skipEsoBlanks(source_);
+        }
+        if (atEsoReset(source_)) {
+            headingFault_.reset();
+        }
+    }
 
     /// Between two ticks there is mostly just one line break.
     void skipBlanks() {
@@ -391,6 +408,7 @@ private:
     TraceTarget& target_;
     std::array<NameTable, 3> names_;
     std::size_t nameCount_ = 0;
+    std::optional<Error> headingFault_;
     Mark traceStart_;
     std::uint64_t traceEnd_ = 0;
     std::uint64_t finalDot_ = UINT64_MAX;

@@ -33,7 +33,9 @@ public:
             std::string_view line = comment.substr(0, comment.find_first_of("\r\n"));
             comment.remove_prefix(std::min(line.size() + 1, comment.size()));
             line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
-            sink_.write(equalsIgnoringCase(line.substr(0, 6), "output") ? "% - " : "% ");
+            const bool isLikeClause =
+                equalsIgnoringCase(line.substr(0, 6), "output") || !misspeltEsoOutput(line).empty();
+            sink_.write(isLikeClause ? "% - " : "% ");
             sink_.write(line);
             sink_.put('\n');
         }

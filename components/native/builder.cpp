@@ -25,6 +25,43 @@ std::vector<fs::path> spellingsOf(const fs::path& file) {
     return spellings;
 }
 
+/// The headers that a file tests for with `__has_include`, which no compiler lists in its rule. An
+/// empty name stands for an operand that comes from a macro.
+std::vector<fs::path> headersTestedIn(const fs::path& file) {
+    constexpr std::string_view kOperator = "__has_include";
+    constexpr std::string_view kBlanks = " \t\r\n\\";
+    std::ostringstream content;
+    content << std::ifstream(file).rdbuf();
+    std::string_view rest = content.view();
+    const auto skip = [&](std::size_t count) {
+        rest.remove_prefix(std::min(rest.find_first_not_of(kBlanks, count), rest.size()));
+    };
+    std::vector<fs::path> names;
+    for (std::size_t at = 0; (at = rest.find(kOperator)) != std::string_view::npos;) {
+        skip(at + kOperator.size());
+        skip(rest.starts_with("_next") ? 5 : 0);
+        if (rest.starts_with('(')) {
+            skip(1);
+            const bool isLiteral = rest.starts_with('"') || rest.starts_with('<');
+            names.emplace_back(isLiteral ? rest.substr(1, rest.find_first_of("\">\n", 1) - 1) : "");
+        }
+    }
+    return names;
+}
+
+/// Where GCC and Clang look without being told by a flag.
+std::vector<fs::path> defaultIncludeFolders() {
+    std::vector<fs::path> folders = {"/usr/local/include", "/usr/include"};
+    for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}) {
+        const char* value = std::getenv(variable);
+        std::istringstream list(value != nullptr ? value : "");
+        for (std::string each; std::getline(list, each, ':');) {
+            folders.emplace_back(each);
+        }
+    }
+    return folders;
+}
+
 /// Leads with the tool's first error, as GCC, Clang, the linker or Verilator word it.
 Diagnostic withFirstError(Diagnostic diagnostic) {
     std::istringstream lines(diagnostic.log);
@@ -74,6 +111,12 @@ std::string Builder::run(const std::vector<std::string>& command, std::string_vi
     if (const fs::path tool = findProgram(command.at(0), context_.folder); !tool.empty()) {
         dependOn(tool);
     }
+    // Such as the script in "sh mycc". What a tool writes lies in the build's own folder.
+    for (const std::string& word : command) {
+        if (std::error_code error; fs::is_regular_file(context_.folder / word, error)) {
+            dependOn(word);
+        }
+    }
     Finished finished = runCommand({.arguments = command,
                                     .folder = context_.folder,
                                     .environment = {"TMPDIR=" + scratch().native()},
@@ -113,6 +156,8 @@ void Builder::dependOnFound(const std::vector<fs::path>& files,
     for (const fs::path& folder : searched) {
         folders.insert(context_.folder / folder);
     }
+    std::vector<fs::path> everywhere = defaultIncludeFolders();
+    everywhere.insert(everywhere.end(), searched.begin(), searched.end());
     for (const fs::path& name : files) {
         const fs::path file = context_.folder / name;
         if (!fs::exists(file)) {
@@ -120,6 +165,17 @@ void Builder::dependOnFound(const std::vector<fs::path>& files,
             isKept_ = false;
         }
         dependOn(file);
+        for (const fs::path& header : headersTestedIn(file)) {
+            if (header.empty()) {
+                // The system's headers have such wrappers, and must not switch the cache off.
+                isKept_ = isKept_ && file.native().starts_with("/usr/");
+                continue;
+            }
+            dependOn(file.parent_path() / header);
+            for (const fs::path& folder : everywhere) {
+                dependOn(folder / header);
+            }
+        }
         if (file.native().starts_with(folder_.native())) {
             continue;
         }

@@ -225,6 +225,10 @@ std::vector<std::string> Compiler::toolKey(const LinkContext& context) const {
         // In "ccache gcc", PATH decides on the second word too.
         for (const std::string& word : *driver) {
             words.push_back(findProgram(word, context.folder));
+            // In "sh mycc", each folder has a script of its own.
+            if (std::error_code error; fs::is_regular_file(context.folder / word, error)) {
+                words.push_back(context.folder / word);
+            }
         }
     }
     for (const std::vector<std::string>* list : {&c, &cpp, &flags}) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <condition_variable>
+#include <map>
 #include <thread>
 
 #include "components/exec/exec_simulator.h"
@@ -76,6 +77,22 @@ void copyFolder(const fs::path& from, const fs::path& to) {
     fs::copy(from, to, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
 }
 
+/// The files outside the workspace that words of the commands name, and when each was written.
+std::map<fs::path, fs::file_time_type> namedFiles(const Commands& commands,
+                                                  const LinkContext& context) {
+    std::map<fs::path, fs::file_time_type> files;
+    for (const std::vector<std::string>& command : commands) {
+        for (const std::string& word : command) {
+            const fs::path file = context.folder / word;
+            if (std::error_code error; fs::is_regular_file(file, error) &&
+                                       !file.native().starts_with(context.workspace().native())) {
+                files.emplace(file, fs::last_write_time(file, error));
+            }
+        }
+    }
+    return files;
+}
+
 /// What is cached is the workspace as the commands leave it.
 void buildCached(const Commands& commands, std::vector<fs::path> files, const LinkContext& context,
                  const std::function<std::vector<fs::path>()>& usedFiles) {
@@ -92,8 +109,15 @@ void buildCached(const Commands& commands, std::vector<fs::path> files, const Li
         for (const fs::path& file : files) {
             builder.dependOn(file);
         }
+        const auto named = namedFiles(commands, context);
         runAll("build", commands, context, *context.abort);
         hasRun = true;
+        for (const auto& [file, written] : named) {
+            // One that was written meanwhile is an output.
+            if (std::error_code error; fs::last_write_time(file, error) == written) {
+                builder.dependOn(file);
+            }
+        }
         for (const std::vector<std::string>& command : commands) {
             const fs::path tool = findProgram(command.front(), context.folder);
             if (!tool.empty() && !tool.native().starts_with(key.workspace.native())) {

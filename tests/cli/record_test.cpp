@@ -91,6 +91,21 @@ TEST_CASE("init writes a schedule that works, and never overwrites one", "[recor
         0, "1 passed");
 }
 
+TEST_CASE("init picks the models and not their companions", "[record][init]") {
+    const auto [files, models] =
+        GENERATE(table<std::string, std::string>({{"door.c door.h", "*.c"},
+                                                  {"door.cpp door.h", "*.cpp"},
+                                                  {"m.py m.md m.eso", "*.py"},
+                                                  {"m.s m.png m.abc m.eso", "*.s"},
+                                                  {"m.s old.png old.eso", "*.s"},
+                                                  {"m.strl m.c m.eso", "*.strl"},
+                                                  {"m.s a.c b.c", "*.s"},
+                                                  {"m.sh m.md m.eso helper.c", "*.sh"}}));
+    const Sandbox box;
+    expect(box, "touch " + files + " && retick init && cat retick.json", 0,
+           R"("models": ")" + models + '"');
+}
+
 TEST_CASE("wrong usage exits with 2, and each help shows an example", "[record]") {
     const Sandbox box;
     writePair(box, "m");

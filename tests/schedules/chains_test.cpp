@@ -210,6 +210,21 @@ TEST_CASE("What setup starts lives for the case and no longer", "[fixtures]") {
     CHECK(endsSoon(std::stoi(box.read("pid"))));
 }
 
+TEST_CASE("A build depends on the files that its command names and does not write", "[fixtures]") {
+    const Sandbox box;
+    writeSteadyPair(box);
+    box.write("lib/unused", "");
+    box.write("log", "");
+    box.write("make", R"(echo >>"$2"; cp m.sh "$1")");
+    writeSchedule(box, R"({"use": "exec", "command": ["sh", "{work}/built"]})",
+                  R"("models": "*.sh", "build": {"command": ["sh", "make", "{work}/built", "log"],
+                                                 "depends": ["lib"]},)");
+    CHECK(box.run("retick check && retick check").status == 0);
+    CHECK(box.read("log") == "\n");
+    box.write("make", R"(echo exit >"$1")");
+    CHECK(box.run("retick check").status == 2);
+}
+
 TEST_CASE("A build is cached only while what it depends on is unchanged", "[fixtures]") {
     const Sandbox box;
     writeSteadyPair(box);

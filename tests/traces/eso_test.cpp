@@ -1,7 +1,9 @@
 #include "traces/eso.h"
 
 #include "tests/support/catch.h"
+#include "tests/support/sandbox.h"
 #include "tests/support/trace_text.h"
+#include "traces/atomic_file.h"
 #include "traces/limits.h"
 
 using namespace retick;
@@ -23,10 +25,12 @@ TEST_CASE("ESO is read in every spelling", "[eso]") {
         {"% Output:;", ">;"},
         {"A\r\n%\toutput : X\r\n  Y\r\n;\r\n", "A > X Y;"},
         {"A, B,N=-4 D = 1e3;", "A B D(1000.0) N(-4) >;"},
+        {"% Input: A\n% Inputs: A\n% Outlet: open\n% Note: x\nA;", "A >;"},
         {"A % not B; nor C\n;", "A >;"},
         {"%%%% title\n%%\n% Outputs are below\nA % Output: X % not Y\n;", "A > X;"},
         {R"(S("a;b%!") T('it''s') U("\"\u00e9\n");)", R"(S("a;b%!") T("it's") U("\"é\n") >;)"},
-        {"N(+5) H(0x10) F(1.5f) G(.5) B(TRUE) C(false);", "B(true) C(false) F(1.5) G(0.5) H(16) N(5) >;"},
+        {"N(+5) H(0x10) F(1.5f) G(.5) B(TRUE) C(false);",
+         "B(true) C(false) F(1.5) G(0.5) H(16) N(5) >;"},
         {"N(1234567) M(12345678) O(-0) P(007);", "M(12345678) N(1234567) O(0) P(7) >;"},
         {"N(9007199254740993) U(18446744073709551615) W(-18446744073709551616);",
          "N(9007199254740993) U(18446744073709551615) W(-18446744073709551616) >;"},
@@ -42,9 +46,22 @@ TEST_CASE("ESO is read in every spelling", "[eso]") {
     CHECK(eso(text + "\n" + text) == "!" + meaning + meaning);
 }
 
+TEST_CASE("A written ESO comment is never taken for outputs", "[eso]") {
+    const Sandbox box;
+    const Layout layout;
+    AtomicFile file(box.path("t.eso"));
+    const auto writer = kEsoFormat.write(file.sink(), layout);
+    writer->beginTrace("Output: X\nOutputs: X\n Ouput: X");
+    writer->writeTick(0);
+    writer->finish();
+    REQUIRE(file.commitIfNew());
+    CHECK(eso(box.read("t.eso")) == "!>;");
+}
+
 TEST_CASE("ESO traces keep their numbers", "[eso]") {
     CHECK(eso("").empty());
     CHECK(eso("% only a comment").empty());
+    CHECK(eso("% Inputs: A\n% Outputs: X\n! reset;A;") == "!A >;");
     CHECK(eso("!reset;\n! RESET ;A;!\nreset\n;") == "!!A >;!");
     CHECK(eso("A;\n! reset;B;\n.\n") == "!A >;!B >;");
     CHECK(eso("\xEF\xBB\xBF! reset;\r% note\rA\r% Output: X\r;\r") == "!A > X;");
@@ -67,6 +84,9 @@ TEST_CASE("A fault in ESO has its place", "[eso]") {
         {"S(\"a\n\");", "t.eso:1:5: error: the string has no closing quote"},
         {"S(\"C:\\dir\");", "t.eso:1:6: error: unknown escape"},
         {"%% state idle\n;", "t.eso:1:10: error: expected '='"},
+        {"A;\nA % Outputs: X(2)\n;", "t.eso:2:5: error: 'Outputs' does not start the outputs"},
+        {"! reset;\n%ouput : X\n;", "t.eso:2:2: error: 'ouput' does not start"},
+        {"% Otuput: X\n;", "t.eso:1:3: error: 'Otuput' does not start"},
         {"! restart;", "t.eso:1:1: error: unknown command"},
         {"! reset\nA;", "t.eso:1:1: error: expected ';'"},
         {"A;\n.\nB;", "t.eso:2:1: error: '.' ends the file"},
@@ -90,7 +110,8 @@ TEST_CASE("An ESO error shows its line", "[eso]") {
 
 TEST_CASE("ESO cells and ticks have their places", "[eso]") {
     TickColumns columns;
-    const auto reader = readEso(ByteSource::fromText("t.eso", "A;\n  A\n % Output: X;\nA % Output:  X;"), columns, {});
+    const auto reader = readEso(
+        ByteSource::fromText("t.eso", "A;\n  A\n % Output: X;\nA % Output:  X;"), columns, {});
     REQUIRE(reader->nextTrace());
     REQUIRE(columns.read(*reader));
     CHECK_FALSE(reader->statesExpectations());
@@ -125,7 +146,8 @@ TEST_CASE("ESO has limits, and takes what is within them", "[eso]") {
     CHECK_NOTHROW(eso(nested(kMaxNesting)));
     CHECK_THROWS_WITH(eso(nested(100'000)), contains("nest deeper"));
     CHECK_NOTHROW(eso("A(0x" + std::string(kMaxValueWidth / 4, 'f') + ");"));
-    CHECK_THROWS_WITH(eso("A(0x1" + std::string(kMaxValueWidth / 4, '0') + ");"), contains("wider than"));
+    CHECK_THROWS_WITH(eso("A(0x1" + std::string(kMaxValueWidth / 4, '0') + ");"),
+                      contains("wider than"));
     CHECK(eso("S(\"" + std::string(1 << 20, 's') + "\");").size() == (1 << 20) + 9);
     CHECK_THROWS_WITH(eso("S(\"" + std::string(kMaxTickSize + 1'000'000, 's') + "\");"),
                       contains("larger than the limit"));
@@ -166,6 +188,7 @@ TEST_CASE("Amending an ESO tick leaves the rest as written", "[eso]") {
     CHECK(amend("% Output: W X(1)Z;", {noX}) == "% Output: W  Z;");
     CHECK(amend("\r\nA\r\n;", {y, state}) == "\r\nA\r\n% Output: Y\r\n%% s = \"b\"\r\n;");
     CHECK(amend("A;", {x}) == "A % Output: X(2);");
-    CHECK(amend("% Output:\n%% s : a % old\n;", {state, y}) == "% Output: Y\n%% s : \"b\" % old\n;");
+    CHECK(amend("% Output:\n%% s : a % old\n;", {state, y}) ==
+          "% Output: Y\n%% s : \"b\" % old\n;");
     CHECK(amend("% Output:\n%% s : a\n;", {{"s", Side::Extra, {}}}) == "% Output:\n;");
 }

@@ -40,6 +40,21 @@ TEST_CASE("A CSV file is read as spreadsheets save it", "[csv]") {
     CHECK(kMotor.read("t.csv", text) == "!> on(true) speed(1.5);> on(false) speed(-2);");
 }
 
+TEST_CASE("Between semicolons, a point in an integer may group thousands", "[csv]") {
+    const Interface counter{{kFlag}, {{"n", Type::variable(Base::Integer)}, kSpeed}, {}, {}};
+    CHECK_THAT(counter.read("t.csv", "on;n\n1;1.000\n"),
+               contains("2:3: error: '1.000' is ambiguous"));
+    CHECK_THAT(counter.read("t.csv", "on;n\n1;\"-12.000\"\n"), contains("is ambiguous"));
+    CHECK_THAT(counter.read("t.csv", "on;n;speed\n1;1.0;1.125\n"), contains("speed(1.125)"));
+    CHECK_THAT(counter.read("t.csv", "on,n\n1,1.000\n"), !contains("error"));
+}
+
+TEST_CASE("accept fills an empty last cell before the line break", "[csv]") {
+    const std::string end = GENERATE("\n", "\r\n", "\r");
+    CHECK(accepted("m.csv", "in:A,out:X" + end + "1," + end + "2, " + end,
+                   R"('{"X":3}' '{"X":4}')") == "in:A,out:X" + end + "1,3" + end + "2, 4" + end);
+}
+
 TEST_CASE("What is ambiguous or broken in a CSV file is named", "[csv]") {
     const auto [text, message] = GENERATE(table<std::string, std::string>(
         {{"", "1:1: error: the file has no header"},

@@ -58,6 +58,10 @@ private:
     void checkRecord();
     void storeRecord(Row row);
     void storeCell(const CsvCell& cell, Column& column, Row row);
+    bool mayBeGrouped(const Column& column) const {
+        return header_.separator == ';' && column.type().base == Base::Integer;
+    }
+    bool hasGroupedCell(Row row) const;
     bool isInTime(double time) const;
     std::optional<double> ownNumber(std::size_t column) const;
     Error error(const CsvCell& cell, std::string message, std::string help = {}) const {
@@ -223,6 +227,15 @@ bool CsvReader::isInTime(double time) const {
                       : isAtTick(time, rows_, step_);
 }
 
+/// Whether a plain row has a point where it may group thousands.
+bool CsvReader::hasGroupedCell(Row row) const {
+    return header_.separator == ';' &&
+           std::any_of(slots_.begin(), slots_.end(), [&](const CsvSlot& slot) {
+               return mayBeGrouped(*slot.column) &&
+                      slot.column->kind(row & slot.rowMask) == Kind::Real;
+           });
+}
+
 /// Leaves all that is unusual, and every fault, to the general way.
 bool CsvReader::tryPlainRow(Row row) {
     const char* const first = cursor_.at();
@@ -234,7 +247,7 @@ bool CsvReader::tryPlainRow(Row row) {
     };
     const bool isPlain = end != nullptr && static_cast<std::size_t>(end - first) >= slots_.size() &&
                          *(end += *end == '\r' ? 1 : 0) == '\n' && holds(traceColumn_, trace_) &&
-                         holds(tickColumn_, rows_) &&
+                         holds(tickColumn_, rows_) && !hasGroupedCell(row) &&
                          (timeColumn_ == kNone || isInTime(ownNumber(timeColumn_).value_or(NAN)));
     if (!isPlain) {
         for (const CsvSlot& slot : slots_) {
@@ -316,7 +329,7 @@ void CsvReader::storeCell(const CsvCell& cell, Column& column, Row row) {
         column.setString(row, *guarded);
     } else if (isString && text != "*") {
         column.setString(row, text);
-    } else if (hasDecimalComma_ && mayGroupThousands(text, '.')) {
+    } else if ((hasDecimalComma_ || mayBeGrouped(column)) && mayGroupThousands(text, '.')) {
         throw error(
             cell,
             fmt::format("{} is ambiguous in a file with decimal commas", quoteForMessage(text)),

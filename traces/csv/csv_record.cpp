@@ -48,7 +48,11 @@ CsvRecord::Fault CsvRecord::split(std::string_view lines, std::uint32_t line, ch
     const auto isStop = [&](char byte) { return byte == separator || byte == '\n'; };
     cells.clear();
     for (const char* next = lines.data();; ++next) {
-        const char* const first = std::find_if_not(next, last, isPadding);
+        const char* first = std::find_if_not(next, last, isPadding);
+        if (first == last || *first == '\n') {
+            // An empty last cell lies before the line break, not within it.
+            first = std::find(next, first, '\r');
+        }
         const Place place{line, static_cast<std::uint32_t>(first - lineStart + 1)};
         const bool isQuoted = first != last && *first == '"';
         const char* const closed = isQuoted ? endOfQuotes(first, last) : first;

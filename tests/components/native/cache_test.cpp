@@ -56,6 +56,30 @@ TEST_CASE("a build is used again only while all that it was made of is the same"
     CHECK(project.builds() == 6);
 }
 
+TEST_CASE("a build is stale once a header that it tested for comes or goes", "[cache][stale]") {
+    const auto [test, header, builds] = GENERATE(table<std::string, std::string, std::size_t>(
+        {{"#if __has_include(\"opt.h\")", "second/opt.h", 2},
+         {"#if __has_include ( <opt.h> )", "first/opt.h", 2},
+         {"#define OPT \"opt.h\"\n#if __has_include(OPT)", "second/opt.h", 3}}));
+    const Project project;
+    project.box.write("second/value.h",
+                      test + "\n#define VALUE 2\n#else\n#define VALUE 1\n#endif\n");
+    project.run("retick check", 0);
+    project.run("touch " + header + "; retick check", 1);
+    project.run("rm " + header + "; retick check", 0);
+    CHECK(project.builds() == builds);
+}
+
+TEST_CASE("a build is stale once the script of its compiler changes", "[cache][stale]") {
+    const Project project;
+    project.box.write("second/value.h", "");
+    project.box.write("script", "exec ./mycc -DVALUE=1 \"$@\"\n");
+    project.run(
+        R"(sed -i 's|"./mycc"|["sh", "script"]|' retick.json; retick check && retick check)", 0);
+    CHECK(project.builds() == 1);
+    project.run("sed -i s/=1/=2/ script; retick check", 1);
+}
+
 TEST_CASE("runs at the same time share one build", "[cache]") {
     const Project project;
     project.run(R"(for _ in {1..8}; do retick check & ids+=($!); done

@@ -82,7 +82,8 @@ Edit removal(std::string_view text, const Span& span) {
     if (startsLine(text, span.first) && text[next] == '\n') {
         return {span.first, next + 1, {}};
     }
-    const bool isGlued = std::string_view(" \t\r\n;").find(text[span.end]) == std::string_view::npos;
+    const bool isGlued =
+        std::string_view(" \t\r\n;").find(text[span.end]) == std::string_view::npos;
     return {span.first - (text[span.first - 1] == ' ' && !isGlued ? 1 : 0), span.end,
             isGlued ? " " : ""};
 }
@@ -126,7 +127,8 @@ std::string amendEsoTick(std::string_view text, std::span<const Correction> corr
     std::string amended;
     std::size_t copied = 0;
     for (const Edit& edit : edits) {
-        amended.append(text.substr(copied, std::max(edit.first, copied) - copied)).append(edit.text);
+        amended.append(text.substr(copied, std::max(edit.first, copied) - copied))
+            .append(edit.text);
         copied = std::max(copied, edit.end);
     }
     return amended.append(text.substr(copied));

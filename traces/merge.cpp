@@ -66,7 +66,8 @@ void copyTrace(TraceReader& reader, TickColumns& columns, TraceWriter& writer) {
 std::size_t spliceTraces(const Merge& merge, std::string_view separator) {
     TickColumns columns;
     const auto reader = merge.format.read(merge.old(), columns, {});
-    const Gap gap = merge.replace ? gapOfTrace(*reader, columns, merge) : gapAtEnd(*reader, columns);
+    const Gap gap =
+        merge.replace ? gapOfTrace(*reader, columns, merge) : gapAtEnd(*reader, columns);
 
     ByteSource old = merge.old();
     merge.out.copy(old, gap.first);

@@ -274,7 +274,7 @@ Code Constructive::runSuspend(Id id, const Node& node) {
     }
     progress.hasEntered = true;
     return std::exchange(positions_[id].child, 0) == kNone ? run<Entry::Start>(body)
-                                                     : run<Entry::Resume>(body);
+                                                           : run<Entry::Resume>(body);
 }
 
 Constructive::Truth Constructive::decide(Id condition) {

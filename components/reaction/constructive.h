@@ -1,9 +1,9 @@
 // Esterel's discipline: a test waits until its signal is emitted, or no longer can be.
 //
-// This runs the programs that have no sorted code, as their signals depend on each other in a cycle.
-// A tick alternates between two walks over the active part of the program. One runs what must run,
-// until every thread has completed or is blocked (constructive.cpp). The other goes on from the
-// blocked places without doing anything, and marks the signals that can still be emitted
+// This runs the programs that have no sorted code, as their signals depend on each other in a
+// cycle. A tick alternates between two walks over the active part of the program. One runs what
+// must run, until every thread has completed or is blocked (constructive.cpp). The other goes on
+// from the blocked places without doing anything, and marks the signals that can still be emitted
 // (potentials.cpp). All others are then absent, and their values final.
 //
 // A statement can run several times in a tick, but each run ends before the next one starts, so

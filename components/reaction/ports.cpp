@@ -151,7 +151,8 @@ Row Ports::open(Row first, Row end) {
     for (std::size_t group = 0; group < inputColumns_.size(); group += 8) {
         Plane plane;
         std::fill_n(plane.begin(), count, 0);
-        for (std::size_t input = group; input < std::min(group + 8, inputColumns_.size()); ++input) {
+        for (std::size_t input = group; input < std::min(group + 8, inputColumns_.size());
+             ++input) {
             const Kind* kinds = inputColumns_[input]->kinds() + first;
             const std::uint8_t bit = 1U << (input % 8);
             for (std::size_t row = 0; row < count; ++row) {

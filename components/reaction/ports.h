@@ -42,7 +42,8 @@ public:
             // Indexing spares a branch that random inputs would mislead.
             const std::uint64_t choices[] = {words[input.where], input.bare, input.words[row]};
             const Kind kind = input.kinds[row];
-            words[input.where] = choices[(kind >= Kind::Pure ? 1 : 0) + (kind > Kind::Pure ? 1 : 0)];
+            words[input.where] =
+                choices[(kind >= Kind::Pure ? 1 : 0) + (kind > Kind::Pure ? 1 : 0)];
         }
         if (hasOtherInputs_) {
             loadOthers(row);

@@ -179,8 +179,9 @@ private:
         if (branch == kStop || rest == kStop) {
             return branch == kStop ? rest : branch;
         }
-        return add(branch >= Listing::kAtRank ? Step{.move = Move::Arm, .next = rest, .other = branch}
-                                             : Step{.move = Move::Spawn, .next = branch, .other = rest});
+        return add(branch >= Listing::kAtRank
+                       ? Step{.move = Move::Arm, .next = rest, .other = branch}
+                       : Step{.move = Move::Spawn, .next = branch, .other = rest});
     }
 
     const StepGraph& graph_;

@@ -51,8 +51,8 @@ public:
         std::generate(signalSteps_.begin(), signalSteps_.end(), [this] { return add(); });
         Exits exits = make(root, Entry::Start, graph_.start = add());
         graph_.resume = add();
-        merge(exits, canRest_[root] ? make(root, Entry::Resume, graph_.resume)
-                                    : Exits{graph_.resume});
+        merge(exits,
+              canRest_[root] ? make(root, Entry::Resume, graph_.resume) : Exits{graph_.resume});
         append(exits.ends, {Move::Finish});
         append(exits.pauses, {Move::Stop});
         return isHopeless_ ? std::nullopt : std::optional(std::move(graph_));
@@ -301,9 +301,9 @@ private:
         for (const Id branch : childrenOf(id)) {
             if (entry == Entry::Start || canRest_[branch]) {
                 const Id rest = add();
-                codes = together(codes, makeBranch(branch, entry,
-                                                   append(from, {.move = Move::Spawn, .other = rest}),
-                                                   join));
+                codes = together(
+                    codes, makeBranch(branch, entry,
+                                      append(from, {.move = Move::Spawn, .other = rest}), join));
                 from = rest;
             }
         }
@@ -324,10 +324,10 @@ private:
         std::uint64_t codes = 0;
         for (Code code = 0; code < exits.count(); ++code) {
             codes |= exits[code] == kNone ? 0 : std::uint64_t{1} << code;
-            append(exits[code], code == kEnds     ? Step{Move::End, branch, 0, join}
-                                : code == kPauses ? Step{.move = Move::Stop, .next = join}
-                                                  : Step{Move::Leave, plan_.nodes[branch].parent,
-                                                         code, join});
+            append(exits[code], code == kEnds ? Step{Move::End, branch, 0, join}
+                                : code == kPauses
+                                    ? Step{.move = Move::Stop, .next = join}
+                                    : Step{Move::Leave, plan_.nodes[branch].parent, code, join});
         }
         if (entry == Entry::Resume && ((codes | surfaces_[branch]) & kCanEnd) != 0) {
             const Id skip = add({.move = Move::Stop, .next = join});
@@ -411,7 +411,8 @@ private:
             return exits;
         }
         const bool starts = entry == Entry::Start;
-        const Outcomes outcomes = trigger(starts ? append(from, {Move::Select, id, kNone}) : from, id);
+        const Outcomes outcomes =
+            trigger(starts ? append(from, {Move::Select, id, kNone}) : from, id);
         const Outcomes begun = starts || !canRest_[body] || outcomes.fails == kNone
                                    ? Outcomes{kNone, outcomes.fails}
                                    : ask(outcomes.fails, Move::IfBegun, id);

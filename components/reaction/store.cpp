@@ -112,6 +112,7 @@ Value Store::readArray(Operand first, std::span<const std::uint32_t> shape) cons
     const std::uint32_t stride =
         std::accumulate(shape.begin() + 1, shape.end(), std::uint32_t{1}, std::multiplies<>());
     std::vector<Value> elements;
+    elements.reserve(shape[0]);
     for (std::uint32_t index = 0; index < shape[0]; ++index) {
         elements.push_back(readArray({first.where + index * stride, first.type}, shape.subspan(1)));
     }

@@ -59,10 +59,11 @@ def endless_variety() -> None:
 def public_pairs() -> None:
     if (corpus := harness.folder_from("RETICK_CORPUS")) is None:
         return
+    pairs = corpus / "s"
     pathlib.Path("empty.c").write_text("int main(void) { return 0; }\n")
     compiling, checking = harness.side_by_side(
         ["gcc", "empty.c", "-o", "empty"],
-        lambda: harness.run([RETICK, "check", corpus / "s"], status=1), rounds=20)
+        lambda: harness.run([RETICK, "check", pairs], status=1), rounds=20)
     harness.ratio("S: the 35 public pairs against gcc on an empty program", compiling.wall,
                   checking.wall, 1)
 

@@ -81,7 +81,7 @@ def measure(shape: Shape) -> None:
     write_pair(shape, SIZE // 10 if is_sparse else SIZE)
     row = f"{shape.name:<18}"
     for extension in FORMATS:
-        if extension in ("csv", "rif") and is_sparse or extension == "vcd" and shape.type == "string":
+        if extension in ("csv", "rif") and is_sparse:
             row += f"{'-':>9}"
             continue
         file = f"t.{extension}"

@@ -66,8 +66,9 @@ int main(int count, char** arguments) try {
         throw Error("usage: tick_timer MODEL TRACE LINK");
     }
     const auto folder = [] { return std::filesystem::current_path(); };
-    const std::shared_ptr<Model> model = simulatorFor(arguments[1])->load(
-        Settings::parse({"LINK", arguments[3]}), {arguments[1], folder(), folder});
+    const std::shared_ptr<Model> model =
+        simulatorFor(arguments[1])
+            ->load(Settings::parse({"LINK", arguments[3]}), {arguments[1], folder(), folder});
     double seconds = -childSeconds();
     const Outcome outcome = check(*model, arguments[2], seconds);
     if (outcome.error || outcome.divergence) {

@@ -59,6 +59,7 @@ Run Sandbox::run(std::string_view command, std::string_view input) const {
         "cd '{0}/work' && PATH='{1}':\"$PATH\" TMPDIR='{0}/tmp' XDG_CACHE_HOME='{1}/test-cache' "
         "env -u GITHUB_ACTIONS bash ../command <../in >../out 2>../err",
         root_.string(), buildFolder().string());
+    // NOLINTNEXTLINE(bugprone-command-processor): tests type their commands into a shell.
     const int status = std::system(line.c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read("../out"),
             read("../err")};

@@ -1,4 +1,6 @@
 // Random traces through the formats that can hold every value.
+#include <fmt/format.h>
+
 #include <cmath>
 #include <numeric>
 #include <random>
@@ -172,8 +174,9 @@ TEST_CASE("A reset in a comment or a string starts no trace, wherever it stands"
         for (int tick = 0; tick < 40; ++tick) {
             plain += "\nA\n% Output: B\n;";
         }
-        const std::string text = plain + "\n% " + std::string(padding, 'x') + " ! reset;\n" +
-                                 plain + "S(\"! reset;\");\n" + plain + "\n! reset;\n";
+        const std::string text =
+            fmt::format("{0}\n% {1} ! reset;\n{0}S(\"! reset;\");\n{0}\n! reset;\n", plain,
+                        std::string(padding, 'x'));
         TickColumns columns;
         const auto reader = openTrace(box.write("t.eso", text + "A;"), columns);
         REQUIRE((reader->nextTrace() && reader->nextTrace() && columns.read(*reader)));

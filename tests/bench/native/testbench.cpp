@@ -12,6 +12,7 @@ namespace {
 using Vector = std::array<int, 16>;
 
 bool read(std::FILE* file, Vector& v) {
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): fscanf is the baseline.
     return std::fscanf(file, "%d %d %d %d %d %d %d %d %d %d %d %d %d %d %d %d", &v[0], &v[1], &v[2],
                        &v[3], &v[4], &v[5], &v[6], &v[7], &v[8], &v[9], &v[10], &v[11], &v[12],
                        &v[13], &v[14], &v[15]) == 16;

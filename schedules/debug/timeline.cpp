@@ -41,11 +41,11 @@ std::shared_ptr<Replay> replayOf(const LoadedModel& model, const std::string& tr
                                                                : Replay::Reads::InputsOnly);
 }
 
-std::shared_ptr<Probe> probeOf(const LoadedModel& model, const std::string& traceFile,
-                               const Tape& tape) {
-    return std::make_shared<Probe>(tape,
-                                   validates(model, traceFile) ? model.validation().at(0) : nullptr,
-                                   model.schedule().rules);
+std::shared_ptr<Inspector> probeOf(const LoadedModel& model, const std::string& traceFile,
+                                   const Tape& tape) {
+    return std::make_shared<Inspector>(
+        tape, validates(model, traceFile) ? model.validation().at(0) : nullptr,
+        model.schedule().rules);
 }
 
 }  // namespace
@@ -54,9 +54,9 @@ Timeline::Timeline(LoadedModel& model, std::size_t implementation, const std::st
     : abort_(*model.context().abort),
       replay_(replayOf(model, traceFile)),
       tape_(std::make_shared<Tape>(replay_)),
-      probe_(probeOf(model, traceFile, *tape_)),
+      inspector_(probeOf(model, traceFile, *tape_)),
       scheduler_(
-          model.chain({.source = tape_, .sinks = {probe_}, .implementation = implementation}),
+          model.chain({.source = tape_, .sinks = {inspector_}, .implementation = implementation}),
           {.ticksBefore = kTicksShown, .ticksAfter = 0, .abort = &abort_}),
       subject_(1 + model.schedule().implementations[implementation].subject) {
     if (auto* native = dynamic_cast<GdbTarget*>(subject().component.get())) {
@@ -90,7 +90,7 @@ void Timeline::restart() {
         spacing_ = kFirstSpacing;
         canSnapshot_ = scheduler_.save().has_value();
         if (!canSnapshot_) {
-            probe_->watchForChanges();
+            inspector_->watchForChanges();
         }
     }
 }
@@ -147,7 +147,7 @@ void Timeline::seek(Tick position) {
     while (!scheduler_.hasEnded() && scheduler_.tick() < position) {
         // The last tick runs alone, so that no earlier divergence hides its own.
         const Tick left = position - scheduler_.tick();
-        probe_->setValidating(left == 1);
+        inspector_->setValidating(left == 1);
         runChunk(std::max<Tick>(left - 1, 1));
     }
     position_ = scheduler_.tick();
@@ -176,7 +176,7 @@ void Timeline::runOn(const std::function<bool()>& stopsHere, bool isEndless) {
     divergence_.reset();
     error_.reset();
     tape_->setEnding(!isEndless);
-    probe_->setValidating(true);
+    inspector_->setValidating(true);
     while (!scheduler_.hasEnded()) {
         const bool mayRepeat = scheduler_.tick() < firstNew + frame().delay;
         runChunk(stopsHere || mayRepeat ? 1 : kForEver);
@@ -202,7 +202,7 @@ void Timeline::noteStop() {
     error_ = hasFailed && !divergence_ ? outcome.error : std::nullopt;
     isErrorInTick_ = error_ && outcome.errorTick;
 
-    std::optional<std::string> change = probe_->takeChange();
+    std::optional<std::string> change = inspector_->takeChange();
     if (!change && hasFailed && scheduler_.tick() < reached_) {
         change = fmt::format("tick {} ran before, and now fails", scheduler_.tick());
     } else if (!change && failed_ && scheduler_.tick() > *failed_) {
@@ -224,9 +224,9 @@ bool Timeline::rerunInto(std::shared_ptr<Component> recorder) {
     snapshots_.clear();
     snapshotBytes_ = 0;
     isStale_ = true;
-    probe_->setRecorder(std::move(recorder));
+    inspector_->setRecorder(std::move(recorder));
     settle();
-    probe_->setRecorder(nullptr);
+    inspector_->setRecorder(nullptr);
     return position_ == position && !scheduler_.hasEnded() && !change_;
 }
 
@@ -234,7 +234,7 @@ void Timeline::forgetFrom(Tick tick) {
     for (; !snapshots_.empty() && snapshots_.back().tick > tick; snapshots_.pop_back()) {
         snapshotBytes_ -= bytesOf(snapshots_.back());
     }
-    probe_->forgetFrom(tick);
+    inspector_->forgetFrom(tick);
     isStale_ = isStale_ || scheduler_.tick() > tick;
     reached_ = std::min(reached_, tick);
     if (failed_ >= tick) {

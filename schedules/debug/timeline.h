@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "schedules/debug/probe.h"
+#include "schedules/debug/inspector.h"
 #include "schedules/debug/tape.h"
 #include "schedules/suite/loaded_model.h"
 
@@ -70,7 +70,7 @@ private:
     const Abort& abort_;
     std::shared_ptr<Replay> replay_;
     std::shared_ptr<Tape> tape_;
-    std::shared_ptr<Probe> probe_;
+    std::shared_ptr<Inspector> inspector_;
     Scheduler scheduler_;
     std::size_t subject_;
     std::size_t tracesSeen_ = 0;

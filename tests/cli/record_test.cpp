@@ -54,8 +54,10 @@ TEST_CASE("a recording that fails leaves the trace file as it was", "[record]") 
     expect(box, "retick record m.s --inputs - </dev/null", 2, "no tick");
     expect(box, "retick record m.s --random 5 --replace 1", 2, "trace 1");
     expect(box, "echo 'A; !reset; A;' | retick record m.s --inputs - --replace 0", 2, "--trace N");
-    expect(box, "timeout --preserve-status -s TERM 0.2 retick record m.s --random 99999999999", 2,
-           "interrupted");
+    expect(box,
+           "mkfifo ../in.esi; retick record m.s --inputs ../in.esi & "
+           "{ echo 'A;'; kill -TERM $!; } >../in.esi; wait $!",
+           2, "nothing was recorded");
     expect(box, "retick record m.s", 2, "--random TICKS");
     expect(box, "retick record m.s --random 0", 2, "from 1 on");
     CHECK(box.read("m.eso") == kGoodTrace);

@@ -12,10 +12,11 @@
 
 namespace retick {
 
-class Probe : public Component {
+class Inspector : public Component {
 public:
     /// `validate` may be null.
-    Probe(const Tape& tape, std::shared_ptr<Component> validate, std::shared_ptr<const Rules> rules)
+    Inspector(const Tape& tape, std::shared_ptr<Component> validate,
+              std::shared_ptr<const Rules> rules)
         : tape_(tape), validate_(std::move(validate)), rules_(std::move(rules)) {}
 
     void setValidating(bool validates) { validates_ = validates; }

@@ -1,4 +1,4 @@
-#include "schedules/debug/probe.h"
+#include "schedules/debug/inspector.h"
 
 #include <fmt/format.h>
 
@@ -7,27 +7,27 @@
 
 namespace retick {
 
-void Probe::connect(Wiring& wiring) {
+void Inspector::connect(Wiring& wiring) {
     wiring_ = &wiring;
     if (validate_) {
         validate_->connect(wiring);
     }
 }
 
-void Probe::setRecorder(std::shared_ptr<Component> recorder) {
+void Inspector::setRecorder(std::shared_ptr<Component> recorder) {
     recorder_ = std::move(recorder);
     if (recorder_) {
         recorder_->connect(*wiring_);
     }
 }
 
-void Probe::reset() {
+void Inspector::reset() {
     if (validate_) {
         validate_->reset();
     }
 }
 
-void Probe::advance(Rows& rows) {
+void Inspector::advance(Rows& rows) {
     const Frame& frame = wiring_->frame();
     if (validate_ && validates_ && frame.tickAt(rows.next) < tape_.trustedEnd()) {
         Rows trusted{rows.next, std::min(rows.end, frame.rowOf(tape_.trustedEnd()))};
@@ -42,13 +42,13 @@ void Probe::advance(Rows& rows) {
     rows.next = rows.end;
 }
 
-void Probe::finish() {
+void Inspector::finish() {
     if (validate_ && tape_.edits().empty()) {
         validate_->finish();
     }
 }
 
-void Probe::watch(Row row) {
+void Inspector::watch(Row row) {
     const Frame& frame = wiring_->frame();
     record_.clear();
     std::uint32_t id = 0;
@@ -77,7 +77,8 @@ void Probe::watch(Row row) {
     outputs_.append(record_);
 }
 
-std::string Probe::describeChange(Tick tick, std::string_view before, std::string_view now) const {
+std::string Inspector::describeChange(Tick tick, std::string_view before,
+                                      std::string_view now) const {
     std::map<std::uint32_t, std::pair<Value, Value>> values;
     while (!before.empty()) {
         const LoggedCell cell = unpackCell(before);

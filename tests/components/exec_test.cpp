@@ -187,6 +187,8 @@ TEST_CASE("With few descriptors a run passes whole or is an error", "[exec]") {
     };
     CHECK_THAT(checkWith(32, 1).out, contains("30 passed"));
     CHECK_THAT(box.run("ulimit -Sn 10; exec retick check -j 8").out, contains("30 passed"));
+// The sanitizer's own check of a virtual call needs two free descriptors.
+#ifndef __SANITIZE_ADDRESS__
     CHECK_THAT(checkWith(10, 1).all(), contains("Too many open files"));
     for (const int limit : {6, 8, 12, 16, 24}) {
         const Run run = checkWith(limit, 4);
@@ -194,6 +196,7 @@ TEST_CASE("With few descriptors a run passes whole or is an error", "[exec]") {
         CHECK(run.status == (run.out.find("30 passed") == std::string::npos ? 2 : 0));
         CHECK(becomesTrue([&] { return fs::is_empty(box.temporaryFolder()); }));
     }
+#endif
 }
 
 TEST_CASE("A closed output pipe is an error, and leaves nothing behind", "[exec]") {

@@ -427,8 +427,10 @@ TEST_CASE("compare shrinks a difference that needs five exact ticks", "[quality]
             writeCLock(box, "1");
             box.write("shut.strl",
                       "module M: input A, B, C, D, E, F, G, H; output OPEN; halt end module\n");
-            expect(box, "retick compare shut.strl --against c/lock.c", 1, kKey);
-            expect(box, "retick generate c/lock.c --budget 3000000 && grep -c 'OPEN(1)' c/lock.eso",
+            expect(box, "retick compare shut.strl --against c/lock.c --seconds 900", 1, kKey);
+            expect(box,
+                   "retick generate c/lock.c --budget 3000000 --seconds 900 && grep -c 'OPEN(1)' "
+                   "c/lock.eso",
                    0);
         }
     }

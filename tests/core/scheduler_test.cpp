@@ -9,8 +9,14 @@ namespace {
 
 const Type kNumber = Type::variable(Base::Integer);
 
+class Stateless : public Component {
+public:
+    std::optional<std::string> save() const override { return ""; }
+    void restore(std::string_view /*state*/) override {}
+};
+
 /// Brings so many ticks with no inputs.
-class Ticks : public Component {
+class Ticks : public Stateless {
 public:
     explicit Ticks(Tick count) : count_(count) {}
 
@@ -24,7 +30,7 @@ private:
 };
 
 /// Writes a function of the tick and of one input, if it has one.
-class Formula : public Component {
+class Formula : public Stateless {
 public:
     using Function = std::function<std::int64_t(Tick, std::int64_t)>;
 
@@ -132,6 +138,41 @@ TEST_CASE("of a crash and a divergence, the earlier is the verdict", "[core]") {
     REQUIRE(outcome.error.has_value() == (wrong >= crash));
     CHECK((outcome.divergence ? outcome.divergence->tick : outcome.errorTick.value()) ==
           std::min(wrong, crash));
+}
+
+TEST_CASE("an error outranks a divergence of the same tick, and a later error", "[core]") {
+    struct Picky : Component {
+        Role role() const override { return Role::Sink; }
+        void connect(Wiring& /*wiring*/) override {}
+        void step(Row row) override {
+            if (row == 4) {
+                throw Error("picky");
+            }
+        }
+    };
+    const auto failing = [](Tick tick, std::int64_t) -> std::int64_t {
+        return tick == 9 ? throw Error("crash") : tick == 3 ? -1 : 0;
+    };
+    const Outcome outcome = Scheduler({ticks(20),
+                                       formula("", "y", failing),
+                                       {"watch", std::make_shared<Watch>()},
+                                       {"picky", std::make_shared<Picky>()}})
+                                .run();
+    CHECK_FALSE(outcome.divergence);
+    CHECK(outcome.errorTick == 3U);
+    CHECK(outcome.error.value().message == "picky");
+}
+
+TEST_CASE("a snapshot keeps what links feed back", "[core]") {
+    Scheduler scheduler({ticks(100), formula("x", "y", [](Tick, std::int64_t x) { return x + 1; }),
+                         formula("y", "x", [](Tick, std::int64_t y) { return y + 2; })});
+    scheduler.reset();
+    scheduler.advance(10);
+    const Snapshot snapshot = scheduler.save().value();
+    scheduler.advance(50);
+    scheduler.restore(snapshot);
+    scheduler.advance(1);
+    CHECK(scheduler.frame().find("y")->observed->integer(scheduler.frame().rowOf(10)) == 31);
 }
 
 TEST_CASE("a chain that cannot work is refused before tick 0", "[core]") {

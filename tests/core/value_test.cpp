@@ -99,6 +99,25 @@ TEST_CASE("x and z equal only themselves unless they are ignored", "[core]") {
     CHECK_FALSE(matches(pattern, Value::integer(0b0000), nibble, {.ignoresUnknowns = true}));
 }
 
+TEST_CASE("a short vector with unknowns is extended as in a dump", "[core]") {
+    const auto takes = [](std::string_view digits, std::int64_t observed) {
+        return matches(Value::fromLogic(digits).value(), Value::integer(observed),
+                       Type::integer(4, false, true), {.ignoresUnknowns = true});
+    };
+    CHECK(takes("1x", 0b0011));
+    CHECK_FALSE(takes("1x", 0b1011));
+    CHECK(takes("x1", 0b1011));
+}
+
+TEST_CASE("a volatile array differs if one element does", "[core]") {
+    const auto pair = [](std::int64_t second) {
+        return Value::array(std::vector{Value::integer(1), Value::integer(second)});
+    };
+    const Comparison differs{.volatility = Comparison::Volatility::OtherValue};
+    CHECK(matches(pair(2), pair(3), {}, differs));
+    CHECK_FALSE(matches(pair(2), pair(2), {}, differs));
+}
+
 TEST_CASE("strings and arrays match whole", "[core]") {
     const auto array = [](std::vector<Value> elements) { return Value::array(elements); };
     CHECK_FALSE(matches(Value::string("on"), Value::string("On")));

@@ -182,6 +182,40 @@ TEST_CASE("a rename that meets no signal is an error", "[verdicts]") {
     expect(box, "retick check", 2, "no model of this schedule has a signal 'TYPO'");
 }
 
+TEST_CASE("a long lag reaches across blocks, and hides no earlier divergence", "[verdicts]") {
+    const Sandbox box;
+    box.write("retick.json", scheduleText(R"(, "tolerance": {"B": {"lag": 100}})"));
+    std::string late;
+    for (int tick = 0; tick < 5000; ++tick) {
+        late += fmt::format("{}\n% Output: {}\n;\n", tick % 250 == 95 ? "A" : "",
+                            tick % 250 == 5 ? "B" : "");
+    }
+    writePair(box, "m", late);
+    expect(box, "retick check", 0, "1 passed");
+    std::string lost;
+    for (int tick = 0; tick < 300; ++tick) {
+        lost += fmt::format("\n% Output: {}\n;\n", tick == 20 ? "B" : tick == 25 ? "M(1)" : "");
+    }
+    writePair(box, "m", lost);
+    expect(box, "retick check", 1, "trace 0, tick 20");
+}
+
+TEST_CASE("of several diverging signals, the earliest tick is reported", "[verdicts]") {
+    const Sandbox box;
+    for (const char* trace :
+         {"\n% Output: M(1)\n;\n\n% Output: B\n;\n", "\n% Output: B\n;\n\n% Output: M(1)\n;\n"}) {
+        writePair(box, "m", trace);
+        expect(box, "retick check", 1, "trace 0, tick 0");
+    }
+}
+
+TEST_CASE("a log of inputs alone is a stimulus in JSON Lines too", "[verdicts]") {
+    const Sandbox box;
+    box.write("m.s", kEcho);
+    box.write("m.jsonl", "{\"in\": {}}\n{\"in\": {\"A\": false}}\n");
+    expect(box, "retick check", 2, "it is a stimulus");
+}
+
 TEST_CASE("an expected failure must happen, and in just that way", "[verdicts]") {
     const Sandbox box;
     const auto with = [&](const std::string& entry) {

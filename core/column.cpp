@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 namespace retick {
 
@@ -39,33 +40,49 @@ void Column::copy(Row row, const Column& source, Row sourceRow) {
     }
 }
 
-void Column::recycle(Row first, std::size_t count, std::size_t rows) {
-    const auto moveToFront = [&]<typename Cell>(std::unique_ptr<Cell[]>& cells) {
-        auto larger = rows > rows_ ? std::make_unique<Cell[]>(rows) : nullptr;
-        if (count > 0 && (larger || first > 0)) {
-            std::copy_n(cells.get() + first, count, larger ? larger.get() : cells.get());
-        }
-        if (larger) {
-            cells = std::move(larger);
-        }
-    };
-    moveToFront(kinds_);
-    moveToFront(words_);
-    moveToFront(places_);
-    rows_ = std::max(rows, rows_);
-    std::fill(kinds_.get() + count, kinds_.get() + rows_, Kind::Absent);
-
-    if (!heap_.empty()) {
-        std::string kept;
-        for (Row row = 0; row < count; ++row) {
-            if (hasBytes(kinds_[row])) {
-                const std::string_view content = bytes(row);
-                words_[row] = std::uint64_t{kept.size()} << 32 | content.size();
-                kept += content;
-            }
-        }
-        heap_.assign(kept);
+bool Column::recycle(Row first, std::size_t count, std::size_t rows) {
+    const bool keepsAny = std::any_of(kinds_ + first, kinds_ + first + count,
+                                      [](Kind kind) { return kind != Kind::Absent; });
+    count = keepsAny ? count : 0;
+    if (first > 0) {
+        std::copy_n(kinds_ + first, count, kinds_);
+        std::copy_n(words_ + first, count, words_);
+        std::copy_n(places_ + first, count, places_);
     }
+    std::fill(kinds_ + count, kinds_ + rows_, Kind::Absent);
+    if (rows > rows_) {
+        grow(rows);
+    }
+    if (!heap_.empty()) {
+        keepBytesOf(count);
+    }
+    return keepsAny;
+}
+
+void Column::grow(std::size_t rows) {
+    auto storage = std::make_unique<std::byte[]>(
+        rows * (sizeof(std::uint64_t) + sizeof(Place) + sizeof(Kind)));
+    auto* const words = reinterpret_cast<std::uint64_t*>(storage.get());
+    auto* const places = reinterpret_cast<Place*>(words + rows);
+    auto* const kinds = reinterpret_cast<Kind*>(places + rows);
+    std::copy_n(std::exchange(words_, words), rows_, words);
+    std::copy_n(std::exchange(places_, places), rows_, places);
+    std::copy_n(std::exchange(kinds_, kinds), rows_, kinds);
+    storage_ = std::move(storage);
+    rows_ = rows;
+}
+
+/// Drops the bytes of all but the first rows.
+void Column::keepBytesOf(std::size_t count) {
+    std::string kept;
+    for (Row row = 0; row < count; ++row) {
+        if (hasBytes(kinds_[row])) {
+            const std::string_view content = bytes(row);
+            words_[row] = std::uint64_t{kept.size()} << 32 | content.size();
+            kept += content;
+        }
+    }
+    heap_.assign(kept);
 }
 
 }  // namespace retick

@@ -18,6 +18,8 @@ using Tick = std::uint64_t;
 /// Where a tick lies in the columns of the frame.
 using Row = std::size_t;
 
+class ColumnPool;
+
 /// A cell is a kind and a 64-bit word. It is absent until it is set, and its word means nothing
 /// unless `hasWord(kind)`. The arrays move when the frame grows, so keep the column, and take
 /// `kinds()` and `words()` anew for each run of rows.
@@ -26,6 +28,8 @@ public:
     Column(Type type, std::size_t rows);
 
     const Type& type() const { return type_; }
+    /// Whether its pool knows every cell to be absent. Each way to change a cell ends that.
+    bool isIdle() const { return isIdle_; }
 
     Kind kind(Row row) const { return kinds_[row]; }
     bool present(Row row) const { return isPresent(kinds_[row]); }
@@ -41,10 +45,12 @@ public:
     Value value(Row row) const;
 
     void set(Row row, Kind kind, std::uint64_t word = 0) {
+        wake();
         kinds_[row] = kind;
         words_[row] = word;
     }
     void setPresent(Row row, bool present = true) {
+        wake();
         kinds_[row] = present ? Kind::Pure : Kind::Absent;
     }
     void setBool(Row row, bool value) { set(row, Kind::Bool, value ? 1 : 0); }
@@ -66,25 +72,49 @@ public:
     /// Copies a cell of `source`, which may be this column.
     void copy(Row row, const Column& source, Row sourceRow);
 
-    Kind* kinds() { return kinds_.get(); }
-    const Kind* kinds() const { return kinds_.get(); }
-    std::uint64_t* words() { return words_.get(); }
-    const std::uint64_t* words() const { return words_.get(); }
+    Kind* kinds() {
+        wake();
+        return kinds_;
+    }
+    const Kind* kinds() const { return kinds_; }
+    std::uint64_t* words() {
+        wake();
+        return words_;
+    }
+    const std::uint64_t* words() const { return words_; }
 
     /// Where a trace file states the cell. Means nothing for an absent cell.
     Place place(Row row) const { return places_[row]; }
     void setPlace(Row row, Place place) { places_[row] = place; }
 
     /// Moves `count` rows from `first` to the front, makes all others absent and leaves room for
-    /// `rows`. Whoever owns the column calls it; a component never does.
-    void recycle(Row first, std::size_t count, std::size_t rows);
+    /// `rows`. False if all are then absent. Whoever owns the column calls it, never a component.
+    bool recycle(Row first, std::size_t count, std::size_t rows);
 
 private:
-    std::unique_ptr<Kind[]> kinds_;
-    std::unique_ptr<std::uint64_t[]> words_;
-    std::unique_ptr<Place[]> places_;
+    friend class AwakeList;
+    friend class ColumnPool;
+
+    void wake() {
+        if (isIdle_) [[unlikely]] {
+            joinAwake();
+        }
+    }
+    [[gnu::cold]] void joinAwake();
+    void grow(std::size_t rows);
+    void keepBytesOf(std::size_t count);
+
+    /// These three lie in `storage_`.
+    Kind* kinds_ = nullptr;
+    std::uint64_t* words_ = nullptr;
+    Place* places_ = nullptr;
+    bool isIdle_ = false;
+    /// Within the pool, if it has one.
+    std::uint32_t number_ = 0;
+    ColumnPool* pool_ = nullptr;
     std::size_t rows_ = 0;
     std::string heap_;
+    std::unique_ptr<std::byte[]> storage_;
     Type type_;
 };
 

@@ -37,7 +37,7 @@ bool settle(const Reading& wire, Row row) {
 
 /// Tells the first row that does not fit, or the end.
 Row carry(const Reading& wire, const Frame& frame, const Rows& rows) {
-    for (Row row = rows.next; row < rows.end; ++row) {
+    for (Row row = rows.next; row < rows.end && !wire.source->isIdle(); ++row) {
         wire.column->copy(row, *wire.source, wire.lags ? row - 1 : row);
     }
     if (wire.lags && frame.tickAt(rows.next) == 0) {

@@ -199,6 +199,9 @@ bool fitCell(Column& column, Row row, bool absentIsRest) {
 }  // namespace
 
 Row fitRows(Column& column, Row first, Row end, bool absentIsRest) {
+    if (column.isIdle() && !column.type().isVariable) {
+        return end;
+    }
     const bool fillsAbsent = absentIsRest && column.type().isVariable;
     Row row = fitCommonCells(column, first, end, fillsAbsent);
     while (row < end && fitCell(column, row, absentIsRest)) {

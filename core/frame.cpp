@@ -23,30 +23,29 @@ Signal& Frame::signal(std::string_view name) {
     return added;
 }
 
-Column& Frame::addColumn(Type type) {
-    return columns_.emplace_back(std::move(type), capacity_);
-}
-
 void Frame::slide(Tick first, Tick end, std::size_t rows) {
-    capacity_ = std::max(capacity_, rows);
-    for (Column& column : columns_) {
-        column.recycle(rowOf(first) - 1, end - first + 1, capacity_);
-    }
+    columns_.recycle(rowOf(first) - 1, end - first + 1, rows);
     firstTick_ = first;
 }
 
 void Frame::restart(Tick first) {
-    for (Column& column : columns_) {
-        column.recycle(0, 0, capacity_);
-    }
+    columns_.recycle(0, 0, 0);
     firstTick_ = first;
+}
+
+std::size_t Frame::bytesIn(Row row) const {
+    std::size_t size = 0;
+    for (const Column* column : columns_.awake()) {
+        size += hasBytes(column->kind(row)) ? column->bytes(row).size() : 0;
+    }
+    return size;
 }
 
 std::vector<Value> Frame::cells(Row row) const {
     std::vector<Value> values;
     values.reserve(columns_.size());
-    for (const Column& column : columns_) {
-        values.push_back(column.value(row));
+    for (std::size_t index = 0; index < columns_.size(); ++index) {
+        values.push_back(columns_[index].value(row));
     }
     return values;
 }

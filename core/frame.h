@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/column.h"
+#include "core/column_pool.h"
 #include "core/compare.h"
 #include "core/outcome.h"
 #include "core/type.h"
@@ -51,7 +51,7 @@ public:
     /// Finds the name, or adds it.
     Signal& signal(std::string_view name);
     /// A column that the frame owns and keeps in step with the window.
-    Column& addColumn(Type type);
+    Column& addColumn(Type type) { return columns_.add(std::move(type)); }
     /// Grows whenever a signal gains a side, so a link can tell when to look again.
     std::size_t columnCount() const { return columns_.size(); }
 
@@ -59,11 +59,13 @@ public:
     Row rowOf(Tick tick) const { return tick - firstTick_ + 1; }
     /// The earliest tick that the window still holds.
     Tick firstTick() const { return firstTick_; }
-    std::size_t capacity() const { return capacity_; }
+    std::size_t capacity() const { return columns_.rows(); }
     /// Drops the ticks before `first` and from `end` on, and leaves room for `rows` in all.
     void slide(Tick first, Tick end, std::size_t rows);
     /// Empties the window and puts `first` in row 1.
     void restart(Tick first);
+    /// How many bytes the strings, arrays and wide values of a row take.
+    std::size_t bytesIn(Row row) const;
     /// The values of every column in one row, to be put back with `setCells`.
     std::vector<Value> cells(Row row) const;
     void setCells(Row row, const std::vector<Value>& cells);
@@ -83,16 +85,15 @@ public:
     bool listsWhatIsPresent = true;
     /// How many ticks before and behind a tick a link needs to see to judge it.
     std::size_t delay = 0;
-    /// From a trace file: each cell's place is the tick's, and its word the time in `timeUnit`s.
+    /// From a trace file: each cell's place is the tick's, and its integer the time in `timeUnit`s.
     Column* marks = nullptr;
     std::string timeUnit;
 
 private:
     std::deque<Signal> signals_;
     std::unordered_map<std::string_view, Signal*> byName_;
-    std::deque<Column> columns_;
+    ColumnPool columns_{32};
     Tick firstTick_ = 0;
-    std::size_t capacity_ = 32;
 };
 
 }  // namespace retick

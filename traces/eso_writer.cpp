@@ -5,6 +5,7 @@
 #include <array>
 #include <vector>
 
+#include "core/column_pool.h"
 #include "traces/eso.h"
 #include "traces/eso_lexer.h"
 #include "traces/literal.h"
@@ -20,6 +21,12 @@ struct Item {
     std::string text;
     std::size_t size;
     const Column* column;
+};
+
+/// Those of one side.
+struct Items {
+    std::vector<Item> all;
+    AwakeList awake;
 };
 
 class EsoWriter : public TraceWriter {
@@ -54,8 +61,8 @@ public:
             writeSignals(items(Side::Output), row, 0);
             sink_.put('\n');
         }
-        for (const Item& extra : items(Side::Extra)) {
-            writeExtra(extra, row);
+        for (const std::uint32_t number : items(Side::Extra).awake.items()) {
+            writeExtra(items(Side::Extra).all[number], row);
         }
         sink_.write(";\n");
     }
@@ -63,22 +70,25 @@ public:
     void finish() override {}
 
 private:
-    std::vector<Item>& items(Side side) { return items_[static_cast<std::size_t>(side)]; }
+    Items& items(Side side) { return items_[static_cast<std::size_t>(side)]; }
 
     void addItem(const Field& field) {
         requireWritable(field, "ESO");
         std::string text = " " + esoName(field.name);
         const std::size_t size = text.size();
         text.resize(size + kShortName);
-        items(field.side).push_back({std::move(text), size, field.column});
+        items(field.side).all.push_back({std::move(text), size, field.column});
+        items(field.side).awake.add(field.column);
         room_ += size + kMaxWordText + 2;
     }
 
     /// Each name has a blank before it, but the first drops `skipped` bytes. False if none is
     /// there.
-    bool writeSignals(const std::vector<Item>& signals, Row row, std::size_t skipped) {
+    bool writeSignals(Items& signals, Row row, std::size_t skipped) {
         char* out = sink_.reserve(room_);
-        for (const Item& item : signals) {
+        const Item* const all = signals.all.data();
+        for (const std::uint32_t number : signals.awake.items()) {
+            const Item& item = all[number];
             const Kind kind = item.column->kind(row);
             if (item.size <= kShortName) {
                 std::memcpy(out, item.text.data() + skipped, kShortName);
@@ -133,7 +143,7 @@ private:
     ByteSink& sink_;
     const Layout& layout_;
     bool writesOutputs_;
-    std::array<std::vector<Item>, 3> items_;
+    std::array<Items, 3> items_;
     std::size_t fieldCount_ = 0;
     /// Enough for all names, each with a value of one word.
     std::size_t room_ = kShortName;

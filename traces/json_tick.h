@@ -13,7 +13,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/column.h"
+#include "core/column_pool.h"
 #include "traces/byte_sink.h"
 #include "traces/reader.h"
 
@@ -94,6 +94,7 @@ private:
     };
 
     std::vector<Member> members_;
+    AwakeList awake_;
     std::size_t room_ = 0;
     std::string value_;
     bool spellsOutBooleans_;

@@ -65,6 +65,7 @@ void JsonTickWriter::add(std::string_view name, const Column& column) {
     const std::string key = jsonString(name) + ":";
     members_.push_back(
         {fmt::format("{}{}{:{}}", key, kPresent, "", kShortMember), key.size(), &column});
+    awake_.add(&column);
     room_ += key.size() + kMaxWordText + 1;
 }
 
@@ -73,7 +74,8 @@ void JsonTickWriter::write(ByteSink& sink, Row row) {
     std::size_t longBytes = 0;
     char* out = sink.reserve(room);
     *out++ = '{';
-    for (const Member& member : members_) {
+    for (const std::uint32_t number : awake_.items()) {
+        const Member& member = members_[number];
         const Kind kind = member.column->kind(row);
         const std::size_t size = member.keySize + kPresent.size();
         if (size <= kShortMember) {

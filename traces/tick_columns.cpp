@@ -17,15 +17,15 @@ TickColumns::TickColumns(std::vector<Port> inputs, std::vector<Port> outputs, Ti
 
 Column& TickColumns::column(std::string_view name, Side side, Place) {
     const Key key(side, name);
-    const auto type = types_.find(key);
-    const auto [entry, isNew] =
-        byName_.try_emplace(key, type == types_.end() ? Type{} : type->second, kRow + 1);
-    if (isNew) {
-        columns_.push_back(&entry->second);
-        layout_.fields.push_back({key.second, side, &entry->second});
+    Column*& column = byName_[key];
+    if (column == nullptr) {
+        const auto type = types_.find(key);
+        column = &columns_.add(type == types_.end() ? Type{} : type->second);
+        layout_.fields.push_back({key.second, side, column});
+        awake_.add(column);
     }
-    foreseenOutputs_.erase(&entry->second);
-    return entry->second;
+    foreseenOutputs_.erase(column);
+    return *column;
 }
 
 void TickColumns::foresee(const std::string& name, Side side) {
@@ -36,12 +36,7 @@ void TickColumns::foresee(const std::string& name, Side side) {
 }
 
 bool TickColumns::read(TraceReader& reader) {
-    for (Column* column : columns_) {
-        if (hasBytes(column->kind(kRow))) {
-            column->recycle(kRow, 0, kRow + 1);
-        }
-        column->setPresent(kRow, false);
-    }
+    columns_.clearRow();
     const bool hasTick = reader.readTick(kRow);
     if (!foreseenOutputs_.empty() && !reader.listsWhatIsPresent()) {
         for (Column* column : foreseenOutputs_) {

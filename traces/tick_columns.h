@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "core/column_pool.h"
 #include "traces/reader.h"
 #include "traces/writer.h"
 
@@ -34,6 +35,8 @@ public:
     /// The names so far, in order of first mention, ready for a writer.
     Layout& layout() { return layout_; }
     const Layout& layout() const { return layout_; }
+    /// The numbers of the fields that the row may list, in rising order.
+    std::span<const std::uint32_t> awakeFields() { return awake_.items(); }
 
 private:
     using Key = std::pair<Side, std::string>;
@@ -41,10 +44,11 @@ private:
     std::vector<Port> inputs_;
     std::vector<Port> outputs_;
     std::map<Key, Type> types_;
-    std::map<Key, Column> byName_;
-    std::vector<Column*> columns_;
+    std::map<Key, Column*> byName_;
+    ColumnPool columns_{kRow + 1};
     std::set<Column*> foreseenOutputs_;
     Layout layout_;
+    AwakeList awake_;
 };
 
 }  // namespace retick

@@ -42,16 +42,15 @@ void TraceBuffer::addTick(Place place, std::uint64_t time) {
 
 void TraceBuffer::addTick(const Layout& layout, Row row, Place place, std::uint64_t time) {
     addTick(place, time);
-    for (std::size_t index = 0; index < layout.fields.size(); ++index) {
-        const Field& field = layout.fields[index];
-        const Column& column = *field.column;
-        const bool isListed = column.kind(row) != Kind::Absent;
-        if (index == nameOfField_.size()) {
-            nameOfField_.push_back(
-                name(field.name, field.side, isListed ? column.place(row) : place));
-            names_[nameOfField_.back()].firstTick = size() - 1;
-        }
-        if (isListed) {
+    for (const Field& field : std::span(layout.fields).subspan(nameOfField_.size())) {
+        const bool isListed = field.column->kind(row) != Kind::Absent;
+        nameOfField_.push_back(
+            name(field.name, field.side, isListed ? field.column->place(row) : place));
+        names_[nameOfField_.back()].firstTick = size() - 1;
+        awakeFields_.add(field.column);
+    }
+    for (const std::uint32_t index : awakeFields_.items()) {
+        if (const Column& column = *layout.fields[index].column; column.kind(row) != Kind::Absent) {
             add(nameOfField_[index], column.value(row), column.place(row));
         }
     }
@@ -83,18 +82,6 @@ std::span<const TraceBuffer::Cell> TraceBuffer::cells(Tick tick) const {
 
 Value TraceBuffer::value(const Cell& cell) const {
     return {cell.kind, cell.word, hasBytes(cell.kind) ? bytes_[cell.word] : std::string()};
-}
-
-void TraceBuffer::write(TraceWriter& writer, TickColumns& columns, std::string_view comment) const {
-    for (const Name& each : names_) {
-        columns.column(each.text, each.side, each.place);
-    }
-    BufferReader reader(columns);
-    reader.load(*this);
-    writer.beginTrace(comment);
-    while (columns.read(reader)) {
-        writer.writeTick(TickColumns::kRow);
-    }
 }
 
 void BufferReader::load(const TraceBuffer& buffer, Tick first) {

@@ -55,8 +55,6 @@ public:
     const std::vector<Name>& names() const { return names_; }
     std::span<const Cell> cells(Tick tick) const;
     Value value(const Cell& cell) const;
-    /// Writes it as the next trace. `columns` holds the writer's layout.
-    void write(TraceWriter& writer, TickColumns& columns, std::string_view comment = {}) const;
 
     /// What its reader will say. See TraceReader.
     bool listsWhatIsPresent = true;
@@ -75,6 +73,7 @@ private:
     std::vector<Name> names_;
     std::map<std::pair<Side, std::string>, std::uint32_t> byName_;
     std::vector<std::uint32_t> nameOfField_;
+    AwakeList awakeFields_;
     std::vector<TickStart> ticks_;
     std::vector<Cell> cells_;
     std::vector<std::string> bytes_;

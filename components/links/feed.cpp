@@ -108,10 +108,6 @@ Timing Feed::timing() const {
 }
 
 Column& Feed::column(std::string_view name, Side side, Place place) {
-    return *columns_.emplace_back(&bind(name, side, place));
-}
-
-Column& Feed::bind(std::string_view name, Side side, Place place) {
     std::string framed(name);
     if (const auto renamed = source_.rename.find(framed); renamed != source_.rename.end()) {
         framed = renamed->second;
@@ -198,6 +194,7 @@ Column& Feed::bindInput(const std::string& name, Place place, bool isPlain) {
                 place, fmt::format("another trace file gives the input '{}' too", name)));
         }
         bindings_.push_back({&signal, signal.input, true, isPlain});
+        awake_.add(signal.input);
     }
     return *signal.input;
 }
@@ -217,16 +214,9 @@ Column& Feed::bindOutput(const std::string& name, Side stated, Place place, bool
                 place, fmt::format("another trace file expects the output '{}' too", name)));
         }
         bindings_.push_back({&signal, signal.expected, false, isPlain});
+        awake_.add(signal.expected);
     }
     return *signal.expected;
-}
-
-std::size_t Feed::bytesIn(Row row) const {
-    std::size_t size = 0;
-    for (const Column* column : columns_) {
-        size += hasBytes(column->kind(row)) ? column->bytes(row).size() : 0;
-    }
-    return size;
 }
 
 Value Feed::defaultOf(const Signal& signal) const {
@@ -247,7 +237,8 @@ Value Feed::defaultOf(const Signal& signal) const {
 std::optional<Diagnostic> Feed::fit(Row first, Row& end) {
     std::optional<Diagnostic> error;
     const bool isClosed = reader_->listsWhatIsPresent();
-    for (const Binding& binding : bindings_) {
+    for (const std::uint32_t number : awake_.items()) {
+        const Binding& binding = bindings_[number];
         Column& column = *binding.column;
         // Listed expectations stay as written: an unlisted one is not the same as a 0 to every
         // rule.

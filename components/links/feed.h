@@ -21,8 +21,6 @@ public:
     /// Gives the cells of [first, end) their ports' types. At an input that cannot be taken, it
     /// moves `end` to that row and tells why.
     std::optional<Diagnostic> fit(Row first, Row& end);
-    /// How many bytes the strings, arrays and wide values of a row take.
-    std::size_t bytesIn(Row row) const;
     /// What an input variable is where the file does not give it. Absent if nothing says so.
     Value defaultOf(const Signal& signal) const;
     Diagnostic diagnostic(Place place, std::string message, std::string help = {}) const;
@@ -41,7 +39,6 @@ private:
         bool isPlain;
     };
 
-    Column& bind(std::string_view name, Side side, Place place);
     Side sideOf(const std::string& name, Side stated, Place place) const;
     Column& bindInput(const std::string& name, Place place, bool isPlain);
     Column& bindOutput(const std::string& name, Side stated, Place place, bool isPlain);
@@ -56,8 +53,7 @@ private:
     Replay::Reads reads_;
     bool hasHeader_ = false;
     std::vector<Binding> bindings_;
-    /// All that the reader writes to, also for names that are let go.
-    std::vector<Column*> columns_;
+    AwakeList awake_;
     std::unordered_set<const Column*> bound_;
     std::unique_ptr<TraceReader> reader_;
 };

@@ -124,11 +124,9 @@ void Replay::advance(Rows& rows) {
         while (isInTrace_ && end < rows.end && readTick(end)) {
             const TraceReader& read = reader();
             frame_->marks->setPlace(end, read.tickPlace());
-            frame_->marks->words()[end++] = read.tickTime();
+            frame_->marks->setUnsigned(end++, read.tickTime());
             if ((end - first) % kHeldTicks == 1) {
-                for (const auto& feed : feeds_) {
-                    heldBytes += kHeldTicks * feed->bytesIn(end - 1);
-                }
+                heldBytes += kHeldTicks * frame_->bytesIn(end - 1);
             }
             if (read.offset() > lastByte || heldBytes > 2 * kBlockBytes) {
                 break;

@@ -19,6 +19,8 @@ namespace retick {
 struct TickRange {
     Tick first = 0;
     Tick last = 0;
+
+    auto operator<=>(const TickRange&) const = default;
 };
 
 struct SignalRule {

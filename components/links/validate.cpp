@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <tuple>
+#include <utility>
 
 #include "core/compare.h"
 
@@ -72,6 +75,7 @@ void Validate::bind() {
         checks_.push_back({&signal, rules_->compares(signal.name), rules_->ruleFor(signal.name)});
     }
     active_.clear();
+    awake_ = {};
     for (Check& check : checks_) {
         Signal& signal = *check.signal;
         signal.isExtra =
@@ -87,10 +91,30 @@ void Validate::bind() {
             // A tick that does not state an extra variable says nothing about it.
             check.rule.comparison.allowsExtra = check.rule.comparison.allowsExtra || signal.isExtra;
             signal.comparison = check.rule.comparison;
+            check.countsSilence = observed(check).type().base != Base::Untyped;
             active_.push_back(&check);
+            awake_.add(signal.expected, signal.observed);
         }
     }
+    groupChecks();
     columnsSeen_ = frame_->columnCount();
+}
+
+void Validate::groupChecks() {
+    const auto traitsOf = [](const Check* check) {
+        const SignalRule& rule = check->rule;
+        return std::tie(check->countsSilence, rule.comparison.allowsExtra, rule.lead, rule.lag,
+                        rule.skipped);
+    };
+    std::map<decltype(traitsOf(nullptr)), std::size_t> numbers;
+    groups_.clear();
+    for (Check* check : active_) {
+        check->group = numbers.try_emplace(traitsOf(check), groups_.size()).first->second;
+        if (check->group == groups_.size()) {
+            groups_.push_back({check});
+        }
+        ++groups_[check->group].size;
+    }
 }
 
 const Column& Validate::observed(const Check& check) const {
@@ -103,13 +127,30 @@ void Validate::advance(Rows& rows) {
     }
     const Tick first = frame_->tickAt(rows.next);
     end_ = frame_->tickAt(rows.end);
-    for (const Check* check : active_) {
-        judge(*check, before(first, check->reach()), before(end_, check->reach()));
-    }
-    for (const Check* check : active_) {
-        count(*check, before(first, check->reach()), before(end_, check->reach()));
-    }
+    judgeAll(first, false);
     rows.next = rows.end;
+}
+
+/// The ticks from `first` on have just run. A check that looks ahead stays behind, until the last.
+void Validate::judgeAll(Tick first, bool isLast) {
+    const auto from = [&](const Check& check) { return before(first, check.reach()); };
+    const auto to = [&](const Check& check) { return before(end_, isLast ? 0 : check.reach()); };
+    const std::span<const std::uint32_t> awake = awake_.items();
+    for (const std::uint32_t number : awake) {
+        const Check& check = *active_[number];
+        judge(check, from(check), to(check));
+    }
+    for (const std::uint32_t number : awake) {
+        const Check& check = *active_[number];
+        count(check, *check.signal->expected, observed(check), 1, from(check), to(check));
+        ++groups_[check.group].awake;
+    }
+    for (Group& group : groups_) {
+        if (const std::size_t idle = group.size - std::exchange(group.awake, 0); idle > 0) {
+            const Check& sample = *group.sample;
+            count(sample, *nothing_, *nothing_, idle, from(sample), to(sample));
+        }
+    }
 }
 
 void Validate::judge(const Check& check, Tick first, Tick end) {
@@ -130,13 +171,12 @@ void Validate::judge(const Check& check, Tick first, Tick end) {
     });
 }
 
-void Validate::count(const Check& check, Tick first, Tick end) {
-    const Kind* expected = check.signal->expected->kinds();
-    const Kind* actual = observed(check).kinds();
+void Validate::count(const Check& check, const Column& stating, const Column& observing,
+                     std::size_t times, Tick first, Tick end) {
+    const Kind* expected = stating.kinds();
+    const Kind* actual = observing.kinds();
     const Comparison& comparison = check.rule.comparison;
-    // A simulator that declares nothing has countless silent outputs, so silence is not counted.
-    const bool countsSilence = observed(check).type().base != Base::Untyped;
-    const std::uint64_t* words = check.signal->expected->words();
+    const std::uint64_t* words = stating.words();
     const Kind leastStated = comparison.allowsExtra ? Kind::Any : Kind::Absent;
     Outcome& outcome = frame_->outcome;
     std::uint64_t open = end - first;
@@ -147,7 +187,7 @@ void Validate::count(const Check& check, Tick first, Tick end) {
             stated +=
                 static_cast<unsigned>((expected[at] != Kind::Any) & (expected[at] >= leastStated));
         }
-        for (Row at = row; at < last && !countsSilence; ++at) {
+        for (Row at = row; at < last && !check.countsSilence; ++at) {
             const bool isNone = ((expected[at] == Kind::Absent) & !comparison.allowsExtra) |
                                 ((expected[at] == Kind::Bool) & (words[at] == 0));
             silent += static_cast<unsigned>(isNone & (actual[at] == Kind::Absent));
@@ -156,12 +196,12 @@ void Validate::count(const Check& check, Tick first, Tick end) {
             if (expected[at] == Kind::Logic) {
                 ++outcome.unknownsIgnored;
                 // With no known digit it says as little as a don't-care.
-                stated -= static_cast<unsigned>(check.signal->expected->bytes(at).find_first_of(
-                                                    "01") == std::string_view::npos);
+                stated -= static_cast<unsigned>(stating.bytes(at).find_first_of("01") ==
+                                                std::string_view::npos);
             }
         }
         open -= stated;
-        outcome.valuesCompared += stated - silent;
+        outcome.valuesCompared += times * (stated - silent);
     });
     outcome.leavesValuesOpen = outcome.leavesValuesOpen || open > 0;
 }
@@ -225,10 +265,7 @@ void Validate::finish() {
         return;
     }
     Outcome& outcome = frame_->outcome;
-    for (const Check* check : active_) {
-        judge(*check, before(end_, check->reach()), end_);
-        count(*check, before(end_, check->reach()), end_);
-    }
+    judgeAll(end_, true);
     for (const Check& check : checks_) {
         const Signal& signal = *check.signal;
         if (signal.observed != nullptr && !signal.comparison && !signal.isExtra) {

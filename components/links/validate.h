@@ -27,14 +27,27 @@ private:
         Signal* signal;
         bool isCompared;
         SignalRule rule;
+        /// A simulator that declares nothing has countless silent outputs, which are not counted.
+        bool countsSilence = false;
+        std::size_t group = 0;
 
         /// How many ticks it is judged late.
         std::size_t reach() const { return std::max(rule.lead, rule.lag); }
     };
 
+    /// Checks that count alike, so that those with idle columns are counted all at once.
+    struct Group {
+        const Check* sample;
+        std::size_t size = 0;
+        std::size_t awake = 0;
+    };
+
     void bind();
+    void groupChecks();
+    void judgeAll(Tick first, bool isLast);
     void judge(const Check& check, Tick first, Tick end);
-    void count(const Check& check, Tick first, Tick end);
+    void count(const Check& check, const Column& stating, const Column& observing,
+               std::size_t times, Tick first, Tick end);
     bool isWithinReach(const Check& check, Tick tick) const;
     void report(const Check& check, Tick tick);
     const Column& observed(const Check& check) const;
@@ -45,7 +58,9 @@ private:
     const Column* nothing_ = nullptr;
     /// One for each signal of the frame, and those among them that have an expectation.
     std::deque<Check> checks_;
-    std::vector<const Check*> active_;
+    std::vector<Check*> active_;
+    AwakeList awake_;
+    std::vector<Group> groups_;
     std::size_t columnsSeen_ = 0;
     /// Behind the last tick that has run.
     Tick end_ = 0;

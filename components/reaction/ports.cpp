@@ -73,7 +73,9 @@ Ports::Ports(const Plan& plan, Store& store)
 void Ports::connect(Wiring& wiring) {
     connectSignals(wiring);
     connectVariables(wiring);
-    hasOtherInputs_ = !textInputs_.empty() || !arrayInputs_.empty();
+    for (const WordInput& input : wordInputs_) {
+        awakeWords_.add(input.column);
+    }
     if (plan_.program.relations.empty()) {
         return;
     }
@@ -98,8 +100,10 @@ void Ports::connectSignals(Wiring& wiring) {
                                              .type = typeOf(signal.type, false),
                                              .takesBareName = signal.neutral.present()});
         inputColumns_.push_back(&column);
+        awakeInputs_.add(&column);
         if (isText(signal.type)) {
             textInputs_.push_back(id);
+            awakeTexts_.add(&column);
         } else if (planned.keepsValue || (signal.type != DataType::Pure && signal.isOutput)) {
             wordInputs_.push_back({&column, planned.value, signal.neutral.word()});
         }
@@ -144,17 +148,31 @@ Row Ports::open(Row first, Row end) {
     const std::size_t count = end - first;
     inputBits_.assign(count * inputWords_, 0);
     outputBits_.assign(count * outputWords_, 0);
-    for (WordInput& input : wordInputs_) {
+    listAwakeValues();
+    gatherInputBits(count);
+    return end;
+}
+
+void Ports::listAwakeValues() {
+    awakeWordInputs_.clear();
+    for (const std::uint32_t number : awakeWords_.items()) {
+        WordInput& input = awakeWordInputs_.emplace_back(wordInputs_[number]);
         input.kinds = input.column->kinds();
         input.words = input.column->words();
     }
-    for (std::size_t group = 0; group < inputColumns_.size(); group += 8) {
+    awakeTextInputs_ = awakeTexts_.items();
+    hasOtherInputs_ = !awakeTextInputs_.empty() || !arrayInputs_.empty();
+}
+
+void Ports::gatherInputBits(std::size_t count) {
+    const std::span<const std::uint32_t> awake = awakeInputs_.items();
+    for (auto input = awake.begin(); input != awake.end();) {
+        const std::size_t group = *input / 8 * 8;
         Plane plane;
         std::fill_n(plane.begin(), count, 0);
-        for (std::size_t input = group; input < std::min(group + 8, inputColumns_.size());
-             ++input) {
-            const Kind* kinds = inputColumns_[input]->kinds() + first;
-            const std::uint8_t bit = 1U << (input % 8);
+        for (; input != awake.end() && *input < group + 8; ++input) {
+            const Kind* kinds = inputColumns_[*input]->kinds() + first_;
+            const std::uint8_t bit = 1U << (*input % 8);
             for (std::size_t row = 0; row < count; ++row) {
                 plane[row] |= maskOf(isPresent(kinds[row])) & bit;
             }
@@ -164,18 +182,27 @@ Row Ports::open(Row first, Row end) {
             bits[word] |= std::uint64_t{plane[row]} << (group % 64);
         });
     }
-    return end;
 }
 
 void Ports::close(Row end) {
     const std::size_t count = end - first_;
+    const std::size_t words = outputWords_;
+    emitted_.assign(words, 0);
+    std::uint64_t* const emitted = emitted_.data();
+    const std::uint64_t* const bits = outputBits_.data();
+    forEachRow(count, words, [&](std::size_t /*row*/, std::size_t start) {
+        for (std::size_t word = 0; word < words; ++word) {
+            emitted[word] |= bits[start + word];
+        }
+    });
     for (std::size_t group = 0; group < outputKinds_.size(); group += 8) {
+        std::uint8_t seen = emitted[group / 64] >> (group % 64);
+        if (seen == 0) {
+            continue;
+        }
         Plane plane;
-        std::uint8_t seen = 0;
-        const std::uint64_t* bits = &outputBits_[group / 64];
-        forEachRow(count, outputWords_, [&](std::size_t row, std::size_t word) {
-            plane[row] = bits[word] >> (group % 64);
-            seen |= plane[row];
+        forEachRow(count, words, [&](std::size_t row, std::size_t start) {
+            plane[row] = bits[start + group / 64] >> (group % 64);
         });
         for (; seen != 0; seen &= seen - 1) {
             const std::size_t output = group + std::countr_zero(seen);
@@ -190,7 +217,8 @@ void Ports::close(Row end) {
 }
 
 void Ports::loadOthers(Row row) {
-    for (const Id id : textInputs_) {
+    for (const std::uint32_t number : awakeTextInputs_) {
+        const Id id = textInputs_[number];
         const Signal& signal = plan_.program.signals[id];
         const Column& column = *inputColumns_[plan_.signals[id].input];
         if (column.present(row)) {
@@ -230,6 +258,9 @@ Row Ports::firstBreach(std::size_t relation, Row first, Row end) const {
     }
     const std::uint8_t flip = maskOf(isImplication);
     for (const Id input : std::span(inputs).subspan(1)) {
+        if (!isImplication && inputColumns_[input]->isIdle()) {
+            continue;
+        }
         kinds = inputColumns_[input]->kinds() + first;
         for (std::size_t row = 0; row < count; ++row) {
             const std::uint8_t present = maskOf(isPresent(kinds[row]));

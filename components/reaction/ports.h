@@ -31,14 +31,14 @@ public:
     std::size_t outputWords() const { return outputWords_; }
     Kind outputKind(std::size_t output) const { return outputKinds_[output]; }
 
-    /// Whether the next two have anything to do.
+    /// Whether the next two have anything to do in this batch.
     bool hasValues() const {
-        return !wordInputs_.empty() || hasOtherInputs_ || !outputVariables_.empty();
+        return !awakeWordInputs_.empty() || hasOtherInputs_ || !outputVariables_.empty();
     }
     /// Before a tick, and after it.
     void loadValues(Row row) {
         std::uint64_t* const words = store_.words.data();
-        for (const WordInput& input : wordInputs_) {
+        for (const WordInput& input : awakeWordInputs_) {
             // Indexing spares a branch that random inputs would mislead.
             const std::uint64_t choices[] = {words[input.where], input.bare, input.words[row]};
             const Kind kind = input.kinds[row];
@@ -73,6 +73,8 @@ private:
 
     void connectSignals(Wiring& wiring);
     void connectVariables(Wiring& wiring);
+    void listAwakeValues();
+    void gatherInputBits(std::size_t count);
     void loadOthers(Row row);
     void storeVariable(const VariablePort<Column>& output, Row row);
     Row firstBreach(std::size_t relation, Row first, Row end) const;
@@ -80,10 +82,16 @@ private:
 
     const Plan& plan_;
     Store& store_;
-    std::vector<const Column*> inputColumns_;
     std::vector<Kind> outputKinds_;
+    std::vector<const Column*> inputColumns_;
     std::vector<WordInput> wordInputs_;
     std::vector<Id> textInputs_;
+    /// Of the three lists above, and those of the last two that hold something in this batch.
+    AwakeList awakeInputs_;
+    AwakeList awakeWords_;
+    AwakeList awakeTexts_;
+    std::vector<WordInput> awakeWordInputs_;
+    std::span<const std::uint32_t> awakeTextInputs_;
     std::vector<VariablePort<const Column>> arrayInputs_;
     bool hasOtherInputs_ = false;
     std::vector<VariablePort<Column>> outputVariables_;
@@ -95,6 +103,8 @@ private:
     std::size_t outputWords_;
     std::vector<std::uint64_t> inputBits_;
     std::vector<std::uint64_t> outputBits_;
+    /// The outputs that any row of the batch has.
+    std::vector<std::uint64_t> emitted_;
 };
 
 }  // namespace retick::reaction

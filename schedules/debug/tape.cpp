@@ -57,8 +57,6 @@ void Tape::load(const Abort& abort) {
 
 void Tape::keepRow(Row row) {
     record_.clear();
-    // A mark has a word but no kind, and would be taken for absent.
-    frame_->marks->kinds()[row] = Kind::Int;
     for (std::uint32_t id = kMarksId; id < columns_.size(); ++id) {
         if (const Column* column = columns_[id];
             column != nullptr && column->kind(row) != Kind::Absent) {

@@ -5,3 +5,7 @@ target_link_libraries(tick_timer PRIVATE retick_library)
 add_executable(retick_format_speed EXCLUDE_FROM_ALL bench/formats/format_speed.cpp)
 retick_build_options(retick_format_speed)
 target_link_libraries(retick_format_speed PRIVATE retick_library)
+
+add_executable(library_timer EXCLUDE_FROM_ALL bench/library_timer.cpp)
+retick_build_options(library_timer)
+target_link_libraries(library_timer PRIVATE retick_library)

@@ -207,7 +207,7 @@ private:
                     failing.insert(name);
                 }
                 // --fail-fast has kept it from running, so it is due in the next round.
-                if (result.message == kNotRunFailFast) {
+                if (result.wasNotRun()) {
                     postponed_.insert(name);
                 }
             }

@@ -10,7 +10,8 @@ function(retick_build_options target)
     target_compile_options(${target} PRIVATE -Wno-dangling-reference)
   endif()
   if(RETICK_SANITIZE)
-    target_compile_options(${target} PRIVATE -fsanitize=${RETICK_SANITIZE}
+    # The vptr check opens a pipe, and reports sound objects as broken when no descriptor is left.
+    target_compile_options(${target} PRIVATE -fsanitize=${RETICK_SANITIZE} -fno-sanitize=vptr
                            -fno-sanitize-recover=all -fno-omit-frame-pointer)
     target_link_options(${target} PUBLIC -fsanitize=${RETICK_SANITIZE})
   endif()

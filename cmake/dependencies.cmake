@@ -8,10 +8,11 @@ pkg_check_modules(retick_terminal REQUIRED IMPORTED_TARGET libedit)
 
 # Users of the installed library do not need those that are only headers.
 target_link_libraries(retick_library PRIVATE
-  Threads::Threads spdlog::spdlog pugixml::pugixml simdjson::simdjson PkgConfig::retick_system
-  ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:FastFloat::fast_float>
+  Threads::Threads spdlog::spdlog_header_only pugixml::pugixml simdjson::simdjson
+  PkgConfig::retick_system ${CMAKE_DL_LIBS}
+  $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:FastFloat::fast_float>
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 set(retick_program_libraries
-  CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog pugixml::pugixml
+  CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog_header_only pugixml::pugixml
   PkgConfig::retick_terminal)

@@ -12,7 +12,7 @@ target_compile_definitions(retick_tests PRIVATE RETICK_CATCH2=${Catch2_VERSION_M
 set_source_files_properties(support/paths.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS "RETICK_SOURCE=\"${PROJECT_SOURCE_DIR}\";RETICK_BUILD=\"${PROJECT_BINARY_DIR}\"")
 target_link_libraries(retick_tests PRIVATE retick_library Catch2::Catch2WithMain
-  nlohmann_json::nlohmann_json spdlog::spdlog pugixml::pugixml)
+  nlohmann_json::nlohmann_json spdlog::spdlog_header_only pugixml::pugixml)
 add_dependencies(retick_tests retick)
 
 include(Catch)

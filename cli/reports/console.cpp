@@ -42,7 +42,7 @@ public:
         if (result.verdict == Verdict::Pass) {
             return;
         }
-        if (result.message == kNotRunInterrupted || result.message == kNotRunFailFast) {
+        if (result.wasNotRun()) {
             stopReason_ = result.message;
             return;
         }

@@ -4,7 +4,6 @@
 #include "schedules/check/runner.h"
 
 #include <fmt/format.h>
-#include <sched.h>
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
@@ -17,6 +16,7 @@
 #include "schedules/check/expectations.h"
 #include "schedules/check/file_check.h"
 #include "schedules/check/repetition.h"
+#include "schedules/suite/threads.h"
 
 namespace retick {
 namespace {
@@ -58,7 +58,7 @@ public:
           options_(options),
           reporters_(reporters),
           states_(suite.entries.size()),
-          threadLimit_(options.jobs > 0 ? options.jobs : coreCount()) {}
+          threadLimit_(threadsFor(options.jobs)) {}
 
     Summary run() {
         const auto start = Clock::now();
@@ -351,13 +351,6 @@ private:
 Summary checkSuite(const Suite& suite, const RunOptions& run, const CheckOptions& options,
                    const std::vector<Reporter*>& reporters) {
     return Runner(suite, run, options, reporters).run();
-}
-
-std::size_t coreCount() {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0
-               ? CPU_COUNT(&cores)
-               : std::max(1U, std::thread::hardware_concurrency());
 }
 
 }  // namespace retick

@@ -25,7 +25,4 @@ struct CheckOptions {
 Summary checkSuite(const Suite& suite, const RunOptions& run, const CheckOptions& options,
                    const std::vector<Reporter*>& reporters);
 
-/// The cores that this process may use.
-std::size_t coreCount();
-
 }  // namespace retick

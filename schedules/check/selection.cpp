@@ -94,8 +94,7 @@ void keepUnsettled(Suite& suite, const StoredResult& earlier) {
     std::map<std::string, Cases> byName;
     std::set<std::string> schedules;
     for (const CaseResult& result : earlier.cases) {
-        if (result.isBad() || result.message == kNotRunInterrupted ||
-            result.message == kNotRunFailFast) {
+        if (result.isBad() || result.wasNotRun()) {
             if (result.model.empty() && result.traceFile.empty()) {
                 schedules.insert(result.schedule);
             } else {

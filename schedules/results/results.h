@@ -71,6 +71,11 @@ struct CaseResult {
     }
     /// Whether it turns the run red.
     bool isBad() const { return verdict == Verdict::Fail || verdict == Verdict::Error; }
+    /// Whether the run was stopped before its turn came.
+    bool wasNotRun() const {
+        return verdict == Verdict::Skip &&
+               (message == kNotRunInterrupted || message == kNotRunFailFast);
+    }
 };
 
 /// The settings of a schedule that met no signal in the models of one shard.
@@ -86,6 +91,8 @@ struct Summary {
     std::uint64_t unknownsIgnored = 0;
     /// Files that look like models, have no trace and need none.
     std::size_t untraced = 0;
+    /// Files in a trace format that no model owns, and that may be something else.
+    std::size_t unowned = 0;
     /// The outputs left unchecked, by name, each with the first model that has it.
     std::vector<std::pair<std::string, std::string>> unchecked{};
     /// Why the run as a whole is an error, such as that it checked nothing. Empty if it is none.

@@ -75,6 +75,8 @@ struct Suite {
     std::vector<ModelEntry> entries;
     /// Files that look like models, have no trace and need none.
     std::vector<ModelEntry> untraced;
+    /// Files in a trace format that no model owns, and that may be something else.
+    std::vector<std::string> unowned;
     /// The schedule files whose whole folder was searched.
     std::vector<std::shared_ptr<const Schedule>> wholeSchedules;
     /// Every folder that was searched.
@@ -82,8 +84,10 @@ struct Suite {
 };
 
 /// Each path is a model, a trace file, a schedule or a folder. Throws Error on wrong usage; what is
-/// wrong in the folders becomes an entry's problem.
-Suite findSuite(const std::vector<std::string>& paths, const RunOptions& options);
+/// wrong in the folders becomes an entry's problem. `jobs` threads search, or for 0 one on each
+/// core.
+Suite findSuite(const std::vector<std::string>& paths, const RunOptions& options,
+                std::size_t jobs = 0);
 
 /// One model, which needs no trace. Throws Error.
 ModelEntry findModel(const std::string& path, const RunOptions& options);

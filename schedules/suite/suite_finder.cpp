@@ -327,7 +327,8 @@ private:
 
 }  // namespace
 
-Suite findSuite(const std::vector<std::string>& paths, const RunOptions& options) {
+Suite findSuite(const std::vector<std::string>& paths, const RunOptions& options,
+                std::size_t /*jobs*/) {
     return SuiteFinder(options).find(paths);
 }
 

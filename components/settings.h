@@ -53,6 +53,9 @@ public:
 
     /// Refuses any other key of this object, with a suggestion.
     void allowOnly(const std::vector<std::string>& keys) const;
+    /// Where `diagnostic` points, at a cost that does not grow with the file.
+    std::string file() const;
+    Place place() const;
     /// Points at this value, or at the object that lacks it.
     Diagnostic diagnostic(std::string message, std::string help = {}) const;
     /// Points at its key.

@@ -62,6 +62,12 @@ public:
     virtual std::unique_ptr<Component> start() const = 0;
 };
 
+/// What a trace takes from the budget of a search, in ticks of a simulator that needs no process.
+struct TraceCost {
+    double start = 4;
+    double tick = 1;
+};
+
 struct SimulatorKind {
     /// What `use` calls it.
     std::string name;
@@ -75,6 +81,11 @@ struct SimulatorKind {
     /// their own, and `--watch` follows them. May be null.
     std::vector<std::filesystem::path> (*sources)(const Settings& link,
                                                   const LinkContext& context) = nullptr;
+    TraceCost cost{};
+    /// Whether the schedule's `signals` are its interface, and not only ranges for its own.
+    bool takesDeclaredSignals = false;
+    /// Whether a file with its extension is often only a part of another model.
+    bool hasSubmodules = false;
 };
 
 /// Every simulator, from the table in simulators.cpp.

@@ -17,7 +17,8 @@ namespace {
 
 /// What one file does with one name.
 struct Usage {
-    bool isEverAbsent = false;
+    /// The ticks before it was first named, and those that list it.
+    Tick ticksNotAbsent = 0;
     bool isEverZero = false;
 };
 
@@ -26,11 +27,14 @@ struct Survey {
     bool listsWhatIsPresent = true;
     bool statesExpectations = false;
     std::size_t traces = 0;
+    Tick ticks = 0;
 };
 
 bool isZero(const Column& column, Row row) {
-    return column.kind(row) > Kind::Pure && column.kind(row) != Kind::Logic &&
-           !column.value(row).truthy();
+    const Kind kind = column.kind(row);
+    return kind == Kind::Int || kind == Kind::Bool
+               ? column.word(row) == 0
+               : kind > Kind::Pure && kind != Kind::Logic && !column.value(row).truthy();
 }
 
 Survey survey(const std::string& file, const LooseReading& reading) {
@@ -43,18 +47,18 @@ Survey survey(const std::string& file, const LooseReading& reading) {
     std::vector<Usage> usages;
     Survey result;
     for (; reader->nextTrace(); ++result.traces) {
-        while (columns.read(*reader)) {
+        for (; columns.read(*reader); ++result.ticks) {
             reading.abort->check();
-            usages.resize(fields.size());
-            for (std::size_t index = 0; index < fields.size(); ++index) {
+            usages.resize(fields.size(), {result.ticks});
+            for (const std::uint32_t index : columns.awakeFields()) {
                 const Column& column = *fields[index].column;
                 Usage& usage = usages[index];
-                usage.isEverAbsent |= column.kind(TickColumns::kRow) == Kind::Absent;
+                usage.ticksNotAbsent += column.kind(TickColumns::kRow) != Kind::Absent ? 1 : 0;
                 usage.isEverZero = usage.isEverZero || isZero(column, TickColumns::kRow);
             }
         }
     }
-    usages.resize(fields.size());
+    usages.resize(fields.size(), {result.ticks});
     for (std::size_t index = 0; index < fields.size(); ++index) {
         result.names[{fields[index].name, fields[index].side}] = usages[index];
     }
@@ -93,9 +97,9 @@ public:
             }
             columns_.foresee(key.first, key.second);
             // ESO leaves out a variable that is 0, where a column has a value in every tick.
-            const bool zeroIsAbsent = !surveys[position].listsWhatIsPresent &&
-                                      other.listsWhatIsPresent && !usage.isEverAbsent &&
-                                      !others[signal.name].isEverZero;
+            const bool zeroIsAbsent =
+                !surveys[position].listsWhatIsPresent && other.listsWhatIsPresent &&
+                usage.ticksNotAbsent == surveys[position].ticks && !others[signal.name].isEverZero;
             copies_.push_back({columns_.layout().fields.back().column,
                                position == 0 ? signal.expected : signal.observed, zeroIsAbsent});
         }
@@ -111,8 +115,10 @@ public:
         if (columns_.layout().fields.size() != copies_.size()) {
             throw Error("a file changed while it was being read");
         }
+        marks_.setPresent(row);
         marks_.setPlace(row, reader_->tickPlace());
-        for (const auto& [from, to, zeroIsAbsent] : copies_) {
+        for (const std::uint32_t field : columns_.awakeFields()) {
+            const auto& [from, to, zeroIsAbsent] = copies_[field];
             if (from->kind(kRow) != Kind::Absent && !(zeroIsAbsent && isZero(*from, kRow))) {
                 to->copy(row, *from, kRow);
                 to->setPlace(row, from->place(kRow));
@@ -203,9 +209,15 @@ private:
 class BothWays : public Component {
 public:
     Role role() const override { return Role::Sink; }
-    void connect(Wiring& wiring) override { frame_ = &wiring.frame(); }
-    void advance(Rows& rows) override {
+    void connect(Wiring& wiring) override {
+        frame_ = &wiring.frame();
         for (const Signal& signal : frame_->signals()) {
+            awake_.add(signal.expected, signal.observed);
+        }
+    }
+    void advance(Rows& rows) override {
+        for (const std::uint32_t number : awake_.items()) {
+            const Signal& signal = frame_->signals()[number];
             const Column& left = *signal.expected;
             const Column& right = *signal.observed;
             for (Row row = rows.next; (row = skipSameCells(left, right, row, rows.end)) < rows.end;
@@ -222,6 +234,7 @@ public:
 
 private:
     Frame* frame_ = nullptr;
+    AwakeList awake_;
 };
 
 }  // namespace

@@ -82,6 +82,7 @@ void KtraceReader::forgetValues() {
         for (KtraceVariable& variable : names->variables) {
             variable.clear();
             variable.isStated = false;
+            variable.isResting = false;
             variable.amended.reset();
         }
         for (Binding& binding : names->bindings) {
@@ -90,6 +91,7 @@ void KtraceReader::forgetValues() {
                                       ? &variableOf(*names, name + std::string(kValueSuffix))
                                       : nullptr;
         }
+        names->stirring = names->bindings;
     }
 }
 
@@ -123,11 +125,12 @@ void KtraceReader::bind(Names& names, KtraceVariable& variable, Place place, Row
         return;
     }
     Column& column = target_.column(name, names.side, place);
-    variable.isBound = true;
+    variable.binding = names.bindings.size();
     names.bindings.push_back({&variable, &column,
                               isSignal(names, name)
                                   ? &variableOf(names, variable.name + std::string(kValueSuffix))
                                   : nullptr});
+    names.stirring.push_back(names.bindings.back());
     // The target may hold earlier ticks, in which this output is unchecked.
     for (Row earlier = 0; earlier < row && names.side == Side::Output; ++earlier) {
         column.set(earlier, Kind::Any);
@@ -202,6 +205,7 @@ void KtraceReader::readPlainAssignments(Names& names) {
         }
         variable->set(0, isTruth ? Kind::Bool : Kind::Int, static_cast<std::uint64_t>(word));
         variable->setPlace(0, source.place(name));
+        names.stir(*variable);
         variable->isWhole = true;
         variable->valueStart = source.offsetOf(value);
         variable->valueEnd = assignmentsEnd_ = source.offsetOf(end);
@@ -237,7 +241,8 @@ void KtraceReader::readAssignments(Names& names, Row row) {
             readAssignment(names, *variable, place);
         }
         variable->valueEnd = assignmentsEnd_ = cursor.offset();
-        if (!variable->isBound && !variable->isStated) {
+        names.stir(*variable);
+        if (!variable->binding && !variable->isStated) {
             bind(names, *variable, place, row);
         }
         variable->isStated = true;
@@ -299,9 +304,9 @@ void KtraceReader::readElement(Names& names, KtraceVariable& variable) {
     unsettled_.push_back(&variable);
 }
 
-void KtraceReader::store(const Names& names, Row row) const {
+void KtraceReader::store(Names& names, Row row) const {
     std::size_t carried = 0;
-    for (const auto& [variable, column, signalValue] : names.bindings) {
+    for (const auto& [variable, column, signalValue] : names.stirring) {
         const KtraceVariable* source = variable;
         Kind kind = variable->kind(0);
         if (signalValue != nullptr && kind == Kind::Bool) {
@@ -324,6 +329,11 @@ void KtraceReader::store(const Names& names, Row row) const {
                         source->word(0));
         }
         column->setPlace(row, source->place(0));
+    }
+    if (names.stirring.size() > kFewNames) {
+        std::erase_if(names.stirring, [row](const Binding& binding) {
+            return binding.variable->isResting = binding.column->kind(row) == Kind::Absent;
+        });
     }
 }
 

@@ -44,6 +44,15 @@ private:
         std::deque<KtraceVariable> variables{};
         NameTable byName{};
         std::vector<Binding> bindings{};
+        /// Those that do not rest. A signal rests while it stays absent.
+        std::vector<Binding> stirring{};
+
+        void stir(KtraceVariable& variable) {
+            if (variable.isResting) [[unlikely]] {
+                variable.isResting = false;
+                stirring.push_back(bindings[*variable.binding]);
+            }
+        }
     };
 
     bool readPragmas();
@@ -55,7 +64,7 @@ private:
     KtraceVariable& variableOf(Names& names, std::string_view name);
     bool isSignal(const Names& names, std::string_view name) const;
     void bind(Names& names, KtraceVariable& variable, Place place, Row row);
-    void store(const Names& names, Row row) const;
+    void store(Names& names, Row row) const;
     Error error(Place place, std::string message) const {
         return lexer_.cursor().source().error(place, 1, std::move(message));
     }

@@ -34,7 +34,9 @@ public:
 
     std::string name;
     bool isStated = false;
-    bool isBound = false;
+    /// Its place among the bindings, and whether ticks pass it over until it is next assigned.
+    std::optional<std::uint32_t> binding;
+    bool isResting = false;
 
     /// Where the last assignment has its value, and whether that sets more than an element.
     std::uint64_t valueStart = 0;

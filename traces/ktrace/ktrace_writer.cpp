@@ -52,10 +52,10 @@ private:
                 throw Error(fmt::format("KTrace cannot tell '{}' from another name", field.name),
                             "the value of a signal S stands in the variable S_val");
             }
-            sides_[isInput ? 0 : 1].push_back(
+            variables_.push_back(
                 {index, isSignal, isExtra, fmt::format(" {}=", ktraceName(field.name)),
                  fmt::format(" {}=", ktraceName(isSignal ? valueName : field.name))});
-            Variable& variable = sides_[isInput ? 0 : 1].back();
+            Variable& variable = variables_.back();
             if (isSignal && surveys[index].holdsOnly(Kind::Absent, Kind::Pure) &&
                 variable.head.size() + 5 <= kShortText) {
                 variable.flags = fmt::format("{0:{2}}{1:{2}}", variable.head + "false",
@@ -73,21 +73,28 @@ private:
         sink().write("reset;\n");
         writeComment(sink(), "// ", comment);
         sink().write(pragma_);
-        for (std::vector<Variable>& side : sides_) {
-            for (Variable& variable : side) {
-                variable.isStated = false;
-                variable.value = {};
-            }
+        for (Variable& variable : variables_) {
+            variable.isStated = false;
+            variable.value = {};
+        }
+    }
+
+    void narrowTo(std::span<const std::uint32_t> fields) override {
+        sides_[0].clear();
+        sides_[1].clear();
+        for (const std::uint32_t field : fields) {
+            sides_[layout().fields[field].side == Side::Input ? 0 : 1].push_back(
+                &variables_[field]);
         }
     }
 
     void writeRow(Cells cells) override {
         for (const bool isOutput : {false, true}) {
             needsArrow_ = isOutput;
-            for (Variable& variable : sides_[isOutput ? 1 : 0]) {
-                const Cell cell = cells[variable.field];
-                variable.flags.empty() ? writeCell(variable, cell, isOutput)
-                                       : writeFlag(variable, cell.kind == Kind::Pure);
+            for (Variable* variable : sides_[isOutput ? 1 : 0]) {
+                const Cell cell = cells[variable->field];
+                variable->flags.empty() ? writeCell(*variable, cell, isOutput)
+                                        : writeFlag(*variable, cell.kind == Kind::Pure);
             }
         }
         sink().write(";\n");
@@ -162,7 +169,9 @@ private:
 
     static constexpr Cell kNoValue{};
 
-    std::array<std::vector<Variable>, 2> sides_;
+    std::vector<Variable> variables_;
+    /// The inputs and the outputs that may change.
+    std::array<std::vector<Variable*>, 2> sides_;
     std::string pragma_;
     std::string text_;
     bool needsArrow_ = false;

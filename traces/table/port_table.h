@@ -11,6 +11,9 @@
 
 namespace retick {
 
+/// A reader that carries values forward lets absent signals rest only if it has more than these.
+inline constexpr std::size_t kFewNames = 48;
+
 class PortTable {
 public:
     PortTable(std::vector<Port> inputs, std::vector<Port> outputs);

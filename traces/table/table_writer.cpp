@@ -1,7 +1,7 @@
 // The spool is a run of records, in which counts and sizes have 32 bits. One is kNewTrace and a
 // comment behind its size. Any other is a run of ticks: the number of fields and of ticks, the
-// bytes of long values behind their size, and for each field its kinds, the size of a word, and its
-// words.
+// bytes of long values behind their size, and for each field that may hold something its number,
+// its kinds, the size of a word, and its words.
 #include "traces/table/table_writer.h"
 
 #include <fcntl.h>
@@ -13,6 +13,7 @@
 #include <bit>
 #include <cstring>
 #include <filesystem>
+#include <numeric>
 
 #include "traces/files.h"
 #include "traces/format.h"
@@ -31,6 +32,7 @@ constexpr std::size_t kMaxRunLength = 127;
 constexpr std::size_t kMaxRunCells = std::size_t{1} << 16;
 constexpr std::uint32_t kAbsentOnly = 1U << static_cast<unsigned>(Kind::Absent);
 constexpr std::array<char, kMaxRunLength + sizeof(std::uint64_t)> kNothing{};
+constexpr Cells::Strip kEmptyStrip{kNothing.data(), kNothing.data(), 0, 0};
 
 char* putCount(char* out, std::size_t count) {
     const auto word = static_cast<std::uint32_t>(count);
@@ -63,6 +65,7 @@ std::size_t surveyRun(std::span<const Kind> kinds, std::uint64_t* words, Survey&
         seen |= 1U << static_cast<unsigned>(kind);
     }
     survey.kinds |= seen;
+    survey.ticks += kinds.size();
     if (seen < 1U << static_cast<unsigned>(Kind::Bool)) {
         return 0;
     }
@@ -118,7 +121,11 @@ void TableWriter::beginTrace(std::string_view comment) {
 void TableWriter::takeFields() {
     packRun();
     const std::size_t count = layout_.fields.size();
-    surveys_.resize(count, {.kinds = hasTicks_ ? kAbsentOnly : 0});
+    for (const Field& field : std::span(layout_.fields).subspan(surveys_.size())) {
+        awake_.add(field.column);
+    }
+    surveys_.resize(count);
+    isMember_.resize(count);
     runLength_ = std::clamp<std::size_t>(kMaxRunCells / (count + 1), 1, kMaxRunLength);
     kinds_.resize(count * runLength_);
     words_.resize(count * runLength_);
@@ -128,20 +135,31 @@ void TableWriter::writeTick(Row row) {
     if (surveys_.size() < layout_.fields.size()) {
         takeFields();
     }
-    hasTicks_ = true;
+    ++ticksTaken_;
     Kind* const kinds = kinds_.data();
     std::uint64_t* const words = words_.data();
     const std::size_t stride = runLength_;
-    std::size_t at = rows_;
-    for (const Field& field : layout_.fields) {
-        const Kind kind = kinds[at] = field.column->kind(row);
-        words[at] = hasBytes(kind) ? keepBytes(*field.column, row, surveys_[at / stride])
-                                   : field.column->word(row);
-        at += stride;
+    const std::size_t offset = rows_;
+    const Field* const fields = layout_.fields.data();
+    const std::uint8_t* const isMember = isMember_.data();
+    for (const std::uint32_t field : awake_.items()) {
+        if (isMember[field] == 0) [[unlikely]] {
+            joinRun(field);
+        }
+        const Column& column = *fields[field].column;
+        const std::size_t at = field * stride + offset;
+        const Kind kind = kinds[at] = column.kind(row);
+        words[at] = hasBytes(kind) ? keepBytes(column, row, surveys_[field]) : column.word(row);
     }
     if (++rows_ == runLength_ || heap_.size() >= kBlockSize) {
         packRun();
     }
+}
+
+void TableWriter::joinRun(std::uint32_t field) {
+    members_.push_back(field);
+    isMember_[field] = 1;
+    std::fill_n(&kinds_[field * runLength_], runLength_, Kind::Absent);
 }
 
 std::uint64_t TableWriter::keepBytes(const Column& column, Row row, Survey& survey) {
@@ -170,9 +188,15 @@ void TableWriter::packRun() {
         return;
     }
     char* out = reserve(3 * sizeof(std::uint32_t) + heap_.size() +
-                        surveys_.size() * (1 + rows_ * (1 + sizeof(std::uint64_t))));
-    out = putBytes(putCount(putCount(out, surveys_.size()), rows_), heap_);
-    for (std::size_t field = 0; field < surveys_.size(); ++field) {
+                        members_.size() *
+                            (sizeof(std::uint32_t) + 1 + rows_ * (1 + sizeof(std::uint64_t))));
+    out = putBytes(putCount(putCount(out, members_.size()), rows_), heap_);
+    if (!std::is_sorted(members_.begin(), members_.end())) {
+        std::sort(members_.begin(), members_.end());
+    }
+    for (const std::uint32_t field : members_) {
+        isMember_[field] = 0;
+        out = putCount(out, field);
         const std::span kinds(&kinds_[field * runLength_], rows_);
         const std::span words(&words_[field * runLength_], rows_);
         const std::size_t wordSize = surveyRun(kinds, words.data(), surveys_[field]);
@@ -186,6 +210,7 @@ void TableWriter::packRun() {
     }
     used_ = out - block_.data();
     heap_.clear();
+    members_.clear();
     rows_ = 0;
 }
 
@@ -202,7 +227,10 @@ void TableWriter::spill() {
 
 void TableWriter::finish() {
     takeFields();
-    strips_.resize(surveys_.size(), {kNothing.data(), kNothing.data(), 0, 0});
+    for (Survey& survey : surveys_) {
+        survey.kinds |= survey.ticks < ticksTaken_ ? kAbsentOnly : 0;
+    }
+    strips_.resize(surveys_.size(), kEmptyStrip);
     writeHead(surveys_);
     if (spilled_) {
         spill();
@@ -238,16 +266,35 @@ void TableWriter::replay(const char* next, const char* end) {
         }
         const std::size_t rows = takeCount(next);
         const char* const heap = takeBytes(next).data();
-        for (Cells::Strip& strip : std::span(strips_).first(count)) {
-            const auto wordSize = static_cast<unsigned char>(next[rows]);
-            strip = {next, next + rows + 1, wordSize,
-                     wordSize == 0 ? 0 : ~std::uint64_t{0} >> (64 - 8 * wordSize)};
-            next = strip.words + rows * wordSize;
-        }
+        next = takeStrips(next, count, rows);
+        narrowTo(changing_);
         for (Row row = 0; row < rows; ++row, ++tick_) {
             writeRow({strips_, heap, row});
         }
     }
+}
+
+const char* TableWriter::takeStrips(const char* next, std::size_t count, std::size_t rows) {
+    std::swap(members_, lastMembers_);
+    for (const std::uint32_t field : lastMembers_) {
+        strips_[field] = kEmptyStrip;
+    }
+    members_.resize(count);
+    for (std::uint32_t& field : members_) {
+        field = takeCount(next);
+        const auto wordSize = static_cast<unsigned char>(next[rows]);
+        strips_[field] = {next, next + rows + 1, wordSize,
+                          wordSize == 0 ? 0 : ~std::uint64_t{0} >> (64 - 8 * wordSize)};
+        next = strips_[field].words + rows * wordSize;
+    }
+    changing_.resize(tick_ == 0 ? strips_.size() : 0);
+    if (tick_ == 0) {
+        std::iota(changing_.begin(), changing_.end(), 0);
+    } else {
+        std::set_union(members_.begin(), members_.end(), lastMembers_.begin(), lastMembers_.end(),
+                       std::back_inserter(changing_));
+    }
+    return next;
 }
 
 bool isPure(const Field& field, const Survey& survey) {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/column_pool.h"
 #include "traces/byte_sink.h"
 #include "traces/literal.h"
 #include "traces/words.h"
@@ -88,6 +89,8 @@ struct Survey {
     /// The fewest and the most digits of a Logic.
     std::size_t shortestLogic = SIZE_MAX;
     std::size_t longestLogic = 0;
+    /// How many ticks all this is about. The field is absent in the others.
+    Tick ticks = 0;
 
     template <typename... Kinds>
     bool holdsAny(Kinds... some) const {
@@ -117,6 +120,9 @@ protected:
     /// These are called in the order of the file, with one survey and one cell for each field.
     virtual void writeHead(std::span<const Survey> surveys) = 0;
     virtual void openTrace(std::string_view comment) = 0;
+    /// In the next rows, all other fields are absent, as they were in the last. A trace starts with
+    /// every field. The numbers rise, and stay valid until the next call.
+    virtual void narrowTo(std::span<const std::uint32_t> /*fields*/) {}
     virtual void writeRow(Cells cells) = 0;
     virtual void closeTrace() {}
     virtual void writeTail() {}
@@ -134,13 +140,17 @@ private:
     char* reserve(std::size_t size);
     void takeFields();
     std::uint64_t keepBytes(const Column& column, Row row, Survey& survey);
+    void joinRun(std::uint32_t field);
     void packRun();
     void spill();
     void replay(const char* next, const char* end);
+    const char* takeStrips(const char* next, std::size_t count, std::size_t rows);
 
     ByteSink& sink_;
     const Layout& layout_;
     std::vector<Survey> surveys_;
+    AwakeList awake_;
+    Tick ticksTaken_ = 0;
 
     /// The run of ticks that is not packed yet, with `runLength_` cells for each field in turn.
     std::vector<Kind> kinds_;
@@ -148,12 +158,17 @@ private:
     std::string heap_;
     std::size_t runLength_ = 1;
     std::size_t rows_ = 0;
+    /// The fields that have cells in the run.
+    std::vector<std::uint32_t> members_;
+    std::vector<std::uint8_t> isMember_;
 
     std::string block_;
     std::size_t used_ = 0;
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> spilled_{nullptr, nullptr};
     std::vector<Cells::Strip> strips_;
-    bool hasTicks_ = false;
+    /// The members of the run before the one being written, and of both together.
+    std::vector<std::uint32_t> lastMembers_;
+    std::vector<std::uint32_t> changing_;
     std::size_t tracesOpened_ = 0;
     Tick tick_ = 0;
 };

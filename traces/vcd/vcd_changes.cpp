@@ -32,7 +32,7 @@ const char* scanBits(const char* next, std::uint64_t& bits) {
 
 }  // namespace
 
-const VcdNet& VcdChanges::watch(const VcdVariable& variable) {
+VcdNet& VcdChanges::watch(const VcdVariable& variable) {
     std::uint32_t& number = codes_[variable.code];
     if (number <= VcdCodes::kUnwanted) {
         number = static_cast<std::uint32_t>(netByNumber_.size());
@@ -48,7 +48,12 @@ const VcdNet& VcdChanges::watch(const VcdVariable& variable) {
 
 VcdLevel& VcdChanges::change(std::uint32_t net, Place place) {
     lastChange_ = stamp_;
-    VcdLevel& level = netByNumber_[net]->change(stamp_);
+    VcdNet& changed = *netByNumber_[net];
+    if (changed.alarm) [[unlikely]] {
+        alarms_.push_back(*changed.alarm);
+        changed.alarm.reset();
+    }
+    VcdLevel& level = changed.change(stamp_);
     level.place = place;
     return level;
 }

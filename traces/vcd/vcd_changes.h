@@ -15,7 +15,7 @@ public:
     VcdChanges(TextCursor& cursor, VcdCodes codes) : cursor_(cursor), codes_(std::move(codes)) {}
 
     /// Follows a variable from now on. The changes of all others are passed over.
-    const VcdNet& watch(const VcdVariable& variable);
+    VcdNet& watch(const VcdVariable& variable);
     /// Reads all changes under the next time stamp. False at the end of the file. Throws Error,
     /// with the cursor behind the fault.
     bool readStamp();
@@ -26,6 +26,8 @@ public:
     Place place() const { return place_; }
     /// Whether a net that is watched changed under it.
     bool hasChange() const { return lastChange_ == stamp_; }
+    /// The alarms of the nets that have changed. The caller takes them out.
+    std::vector<std::uint32_t>& alarms() { return alarms_; }
 
 private:
     void readPlainLines();
@@ -39,6 +41,7 @@ private:
     std::deque<VcdNet> nets_;
     /// By the number of the code.
     std::vector<VcdNet*> netByNumber_{nullptr, nullptr};
+    std::vector<std::uint32_t> alarms_;
     std::string value_;
 
     std::uint64_t stamp_ = 0;

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -46,6 +47,9 @@ public:
     const VcdLevel& before(std::uint64_t stamp) const {
         return levels_[present_ ^ (stamp_ == stamp ? 1 : 0)];
     }
+
+    /// Set by whoever reads it: the number under which its next change is to be reported.
+    std::optional<std::uint32_t> alarm;
 
 private:
     std::array<VcdLevel, 2> levels_;

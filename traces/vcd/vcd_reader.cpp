@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "traces/vcd/vcd.h"
@@ -22,7 +23,7 @@ namespace retick {
 namespace {
 
 struct Probe {
-    const VcdNet* net;
+    VcdNet* net;
     VcdMeaning meaning;
     Column* column;
     bool readsAfter;
@@ -61,12 +62,15 @@ private:
     }
     void store(const Probe& probe, Column& column, Row row) const;
     void store(const SplitProbe& probe, Row row);
+    void storeProbes(Row row);
 
     TextCursor cursor_;
     TraceTarget& target_;
     ReadOptions options_;
     std::optional<VcdChanges> changes_;
     std::vector<Probe> probes_;
+    /// The numbers of those that do not rest. A signal rests while it stays absent.
+    std::vector<std::uint32_t> stirring_;
     std::vector<Probe> events_;
     std::vector<SplitProbe> splitProbes_;
     Column element_{Type(), 1};
@@ -119,6 +123,8 @@ void VcdReader::open() {
                  clock_ == nullptr ||
                      (timing.samplesAfter && taken.isExpectation(choice.name, choice.side)));
     }
+    stirring_.resize(probes_.size());
+    std::iota(stirring_.begin(), stirring_.end(), 0);
     isUsable_ = true;
 }
 
@@ -197,9 +203,7 @@ bool VcdReader::readTick(Row row) {
         if (isBetweenTraces_ || !isTick()) {
             continue;
         }
-        for (const Probe& probe : probes_) {
-            store(probe, *probe.column, row);
-        }
+        storeProbes(row);
         for (const SplitProbe& probe : splitProbes_) {
             store(probe, row);
         }
@@ -227,6 +231,26 @@ inline void VcdReader::store(const Probe& probe, Column& column, Row row) const 
         throw cursor_.source().error(level.place, 1,
                                      fmt::format("{} is no value", quoteForMessage(level.text)));
     }
+}
+
+void VcdReader::storeProbes(Row row) {
+    std::vector<std::uint32_t>& alarms = changes_->alarms();
+    stirring_.insert(stirring_.end(), alarms.begin(), alarms.end());
+    alarms.clear();
+    const Probe* const probes = probes_.data();
+    for (const std::uint32_t number : stirring_) {
+        store(probes[number], *probes[number].column, row);
+    }
+    if (stirring_.size() <= kFewNames) {
+        return;
+    }
+    std::erase_if(stirring_, [&](std::uint32_t number) {
+        VcdNet& net = *probes[number].net;
+        const bool rests = probes[number].column->kind(row) == Kind::Absent && !net.alarm &&
+                           net.lastChange() < changes_->stamp();
+        net.alarm = rests ? number : net.alarm;
+        return rests;
+    });
 }
 
 void VcdReader::store(const SplitProbe& probe, Row row) {

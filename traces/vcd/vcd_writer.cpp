@@ -155,14 +155,17 @@ private:
         sink().write(fmt::format("b{:b} \"\n", style_.firstTrace + trace()));
     }
 
+    void narrowTo(std::span<const std::uint32_t> fields) override { fields_ = fields; }
+
     void writeRow(Cells cells) override {
-        const std::size_t room = (cells.size() + 2) * kMaxChange;
+        const std::size_t room = (fields_.size() + 2) * kMaxChange;
         const bool isFirst = tick() == 0;
         char* out = sink().reserve(room);
         out = isFirst ? out : formatClock(out, time_, false);
-        std::size_t field = 0;
-        for (Variable& variable : variables_) {
-            const Cell cell = cells[field++];
+        Variable* const variables = variables_.data();
+        for (const std::uint32_t field : fields_) {
+            Variable& variable = variables[field];
+            const Cell cell = cells[field];
             const bool isWritten = variable.last.change(cell) | isFirst;
             char* end = out;
             if (variable.form <= Form::Register && !variable.hasRange) {
@@ -229,6 +232,7 @@ private:
 
     VcdStyle style_;
     std::vector<Variable> variables_;
+    std::span<const std::uint32_t> fields_;
     std::uint64_t time_;
     std::string text_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <span>
 #include <utility>
 
 namespace retick {
@@ -41,8 +42,11 @@ void Column::copy(Row row, const Column& source, Row sourceRow) {
 }
 
 bool Column::recycle(Row first, std::size_t count, std::size_t rows) {
-    const bool keepsAny = std::any_of(kinds_ + first, kinds_ + first + count,
-                                      [](Kind kind) { return kind != Kind::Absent; });
+    std::uint8_t seen = 0;
+    for (const Kind kind : std::span(kinds_ + first, count)) {
+        seen |= static_cast<std::uint8_t>(kind);
+    }
+    const bool keepsAny = seen != 0;
     count = keepsAny ? count : 0;
     if (first > 0) {
         std::copy_n(kinds_ + first, count, kinds_);

@@ -47,12 +47,19 @@ void ColumnPool::recycle(Row first, std::size_t count, std::size_t rows) {
 }
 
 void ColumnPool::clearRow() {
-    const bool areFew = awake_.size() <= kFewColumns;
-    keepAwake([areFew](Column& column) {
-        const Kind kind = std::exchange(column.kinds_[0], Kind::Absent);
-        column.heap_.clear();
-        return areFew || kind != Kind::Absent;
-    });
+    const auto clear = [](Column& column) {
+        if (!column.heap_.empty()) [[unlikely]] {
+            column.heap_.clear();
+        }
+        return std::exchange(column.kinds_[0], Kind::Absent) != Kind::Absent;
+    };
+    if (awake_.size() > kFewColumns) {
+        keepAwake(clear);
+        return;
+    }
+    for (Column* column : awake_) {
+        clear(*column);
+    }
 }
 
 void AwakeList::add(const Column* column, const Column* other) {

@@ -23,6 +23,12 @@ double gap(const Value& left, const Value& right) {
     if ((isReal(left.kind()) && isReal(right.kind())) || !isWhole(left) || !isWhole(right)) {
         return std::abs(left.asReal() - right.asReal());
     }
+    if (left.kind() == Kind::Int && right.kind() == Kind::Int) {
+        const auto [low, high] = std::minmax({left.asInteger(), right.asInteger()});
+        const std::uint64_t apart =
+            static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
+        return static_cast<double>(apart);
+    }
     const auto exact = [](const Value& number) {
         return isReal(number.kind()) ? Value::fromReal(number.asReal()) : number;
     };

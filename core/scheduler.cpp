@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <utility>
 
@@ -19,6 +20,22 @@ constexpr std::size_t kFirstBlock = 32;
 constexpr std::size_t kLongestBlock = 1024;
 /// Keeps the window of a wide model within some megabytes.
 constexpr std::size_t kMostCells = std::size_t{1} << 19;
+constexpr std::size_t kManyColumns = 600;
+
+/// One cell makes its column cost time for the whole window. So where most of many columns stay
+/// idle, a short window is cheaper. That is judged anew each time the trace has doubled in length.
+bool gainsFromLongerWindow(const Frame& frame, Tick tick) {
+    if (frame.columnCount() <= kManyColumns) {
+        return true;
+    }
+    const auto isAwake = [](const Signal& signal) {
+        return (signal.input != nullptr && !signal.input->isIdle()) ||
+               (signal.observed != nullptr && !signal.observed->isIdle());
+    };
+    const std::deque<Signal>& signals = frame.signals();
+    return std::bit_width(tick) > std::bit_width(frame.firstTick()) &&
+           3 * std::count_if(signals.begin(), signals.end(), isAwake) > std::ssize(signals);
+}
 
 void checkOrder(const std::vector<Link>& chain) {
     if (chain.empty() || chain[0].component->role() != Role::Source) {
@@ -177,8 +194,9 @@ void Scheduler::makeRoom() {
     }
     const std::size_t history = options_.ticksBefore + options_.ticksAfter + 2 * frame_.delay + 1;
     const Tick first = std::max(frame_.firstTick(), tick_ - std::min<Tick>(tick_, history));
-    const std::size_t longest =
-        std::clamp(kMostCells / (frame_.columnCount() + 1), kFirstBlock, kLongestBlock);
+    const std::size_t longest = std::clamp(
+        gainsFromLongerWindow(frame_, tick_) ? kMostCells / (frame_.columnCount() + 1) : 0,
+        kFirstBlock, kLongestBlock);
     frame_.slide(first, tick_,
                  std::min(2 * frame_.capacity(), history + 1 + std::max(longest, history)));
 }

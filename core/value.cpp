@@ -1,5 +1,6 @@
-// A Wide's bytes are its sign and then its magnitude, lowest byte first. An Array's bytes are, for
-// each element, its kind and its word, or its kind, its length as a word and its bytes.
+// A Wide's bytes are its magnitude in 64-bit words, lowest first, and then its sign. An Array's
+// bytes are, for each element, its kind and its word, or its kind, its length as a word and its
+// bytes.
 #include "core/value.h"
 
 #include <gmp.h>
@@ -11,6 +12,8 @@
 namespace retick {
 namespace {
 
+constexpr std::size_t kWordSize = sizeof(mp_limb_t);
+
 /// An integer of any width, for the time of one calculation.
 class Big {
 public:
@@ -18,8 +21,8 @@ public:
     explicit Big(const Value& value) : Big() {
         if (value.kind() == Kind::Wide) {
             const std::string& bytes = value.bytes();
-            mpz_import(number_, bytes.size() - 1, -1, 1, 0, 0, bytes.data() + 1);
-            if (bytes[0] == '-') {
+            mpz_import(number_, bytes.size() / kWordSize, -1, kWordSize, 0, 0, bytes.data());
+            if (bytes.back() == '-') {
                 mpz_neg(number_, number_);
             }
         } else if (value.kind() == Kind::Unsigned) {
@@ -41,9 +44,8 @@ public:
         if (mpz_fits_ulong_p(number_) != 0) {
             return Value::unsignedInteger(mpz_get_ui(number_));
         }
-        std::string bytes(1 + (mpz_sizeinbase(number_, 2) + 7) / 8,
-                          mpz_sgn(number_) < 0 ? '-' : '+');
-        mpz_export(bytes.data() + 1, nullptr, -1, 1, 0, 0, number_);
+        std::string bytes(mpz_size(number_) * kWordSize + 1, mpz_sgn(number_) < 0 ? '-' : '+');
+        mpz_export(bytes.data(), nullptr, -1, kWordSize, 0, 0, number_);
         return {Kind::Wide, 0, std::move(bytes)};
     }
 
@@ -82,8 +84,8 @@ std::vector<Value> Value::elements() const {
 std::optional<Value> Value::fromDigits(std::string_view digits, int base) {
     // GMP would skip blanks among the digits.
     const std::string_view magnitude = digits.substr(digits.starts_with('-') ? 1 : 0);
-    const bool isPlain = std::all_of(magnitude.begin(), magnitude.end(),
-                                     [](unsigned char c) { return std::isxdigit(c) != 0; });
+    const bool isPlain =
+        std::none_of(magnitude.begin(), magnitude.end(), [](char digit) { return digit < '0'; });
     Big number;
     if (!isPlain || mpz_set_str(number.get(), std::string(digits).c_str(), base) != 0) {
         return std::nullopt;
@@ -164,8 +166,11 @@ bool Value::fitsIn(std::uint32_t width, bool isSigned) const {
     bool isNegative = kind_ == Kind::Int && asInteger() < 0;
     std::size_t bits = std::bit_width(isNegative ? ~word_ : word_);
     if (kind_ == Kind::Wide) {
+        isNegative = bytes_.back() == '-';
+        bits = bytes_.size() / kWordSize * kWordSize * 8;
+    }
+    if (kind_ == Kind::Wide && bits + (isSigned ? 1 : 0) > width) {
         Big number(*this);
-        isNegative = bytes_[0] == '-';
         if (isNegative) {
             mpz_com(number.get(), number.get());
         }

@@ -87,9 +87,14 @@ private:
     bool writeSignals(Items& signals, Row row, std::size_t skipped) {
         char* out = sink_.reserve(room_);
         const Item* const all = signals.all.data();
-        for (const std::uint32_t number : signals.awake.items()) {
+        const std::span<const std::uint32_t> awake = signals.awake.items();
+        const Kind passedOver = awake.size() < signals.all.size() / 2 ? Kind::Absent : Kind{0xff};
+        for (const std::uint32_t number : awake) {
             const Item& item = all[number];
             const Kind kind = item.column->kind(row);
+            if (kind == passedOver) {
+                continue;
+            }
             if (item.size <= kShortName) {
                 std::memcpy(out, item.text.data() + skipped, kShortName);
             } else if (kind != Kind::Absent) {

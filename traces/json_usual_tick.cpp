@@ -19,17 +19,6 @@ const char* skipBlank(const char* next) {
     return next + (*next == ' ' ? 1 : 0);
 }
 
-/// The first quote, backslash or control character.
-const char* endOfPlainText(const char* next) {
-    for (;; next += 8) {
-        const std::uint64_t word = loadWord(next);
-        if (const auto stops =
-                bytesEqual(word, '"') | bytesEqual(word, '\\') | bytesBelow(word, ' ')) {
-            return next + std::countr_zero(stops) / 8;
-        }
-    }
-}
-
 }  // namespace
 
 void UsualJsonTick::begin(std::string_view text, Row row, std::uint32_t line) {

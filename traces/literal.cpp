@@ -236,6 +236,14 @@ bool parseNumber(std::string_view text, Column& column, Row row) {
 }
 
 const char* scanWord(const char* text, const char* end, Column& column, Row row) {
+    if (*text == '"') {
+        const char* const quote = endOfPlainText(text + 1);
+        if (*quote != '"' || quote >= end) {
+            return nullptr;
+        }
+        column.setString(row, {text + 1, quote});
+        return quote + 1;
+    }
     const char* const digits = text + (*text == '-' ? 1 : 0);
     const char* next = digits;
     while (isDigit(*next)) {

@@ -40,8 +40,8 @@ std::optional<Value> parseNumber(std::string_view text);
 /// The same into a cell, with no allocation for what fits a word.
 bool parseNumber(std::string_view text, Column& column, Row row);
 
-/// Reads a Bool, a small decimal integer or a plain real from the window of a ByteSource, and tells
-/// where it ends. Null for all else, which `scanLiteral` has to judge.
+/// Reads a Bool, a small decimal integer, a plain real or a plain string from the window of a
+/// ByteSource, and tells where it ends. Null for all else, which `scanLiteral` has to judge.
 const char* scanWord(const char* text, const char* end, Column& column, Row row);
 
 /// What `scanLiteral` made of a text.

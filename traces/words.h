@@ -33,6 +33,17 @@ constexpr std::uint64_t bytesEqual(std::uint64_t word, std::uint8_t byte) {
     return bytesBelow(word ^ inEachByte(byte), 1);
 }
 
+/// The first quote, backslash or control character.
+inline const char* endOfPlainText(const char* next) {
+    for (;; next += 8) {
+        const std::uint64_t word = loadWord(next);
+        if (const auto stops =
+                bytesEqual(word, '"') | bytesEqual(word, '\\') | bytesBelow(word, ' ')) {
+            return next + std::countr_zero(stops) / 8;
+        }
+    }
+}
+
 /// The number that eight bytes spell, each from 0 to 9 and the first the highest. Neighbours are
 /// joined into numbers of two, four and eight digits.
 constexpr std::uint64_t joinDigits(std::uint64_t digits) {

@@ -17,6 +17,9 @@ namespace {
 /// A byte for each row of a batch. The loops over it are simple enough to be vectorised.
 using Plane = std::array<std::uint8_t, Ports::kLongestBatch>;
 
+/// Up to so many are quicker to load in each tick than to pick by their presence.
+constexpr std::ptrdiff_t kFewValuedInputs = 24;
+
 std::uint8_t maskOf(bool holds) {
     return holds ? 0xff : 0;
 }
@@ -73,9 +76,7 @@ Ports::Ports(const Plan& plan, Store& store)
 void Ports::connect(Wiring& wiring) {
     connectSignals(wiring);
     connectVariables(wiring);
-    for (const WordInput& input : wordInputs_) {
-        awakeWords_.add(input.column);
-    }
+    hasOtherInputs_ = !loads_.empty() || !arrayInputs_.empty();
     if (plan_.program.relations.empty()) {
         return;
     }
@@ -93,6 +94,12 @@ void Ports::connect(Wiring& wiring) {
 }
 
 void Ports::connectSignals(Wiring& wiring) {
+    const auto isValued = [this](Id id) {
+        return plan_.program.signals[id].type != DataType::Pure;
+    };
+    const bool areFew =
+        std::count_if(plan_.inputs.begin(), plan_.inputs.end(), isValued) <= kFewValuedInputs;
+    loadedIfPresent_.resize(inputWords_);
     for (const Id id : plan_.inputs) {
         const Signal& signal = plan_.program.signals[id];
         const SignalPlan& planned = plan_.signals[id];
@@ -101,11 +108,16 @@ void Ports::connectSignals(Wiring& wiring) {
                                              .takesBareName = signal.neutral.present()});
         inputColumns_.push_back(&column);
         awakeInputs_.add(&column);
-        if (isText(signal.type)) {
-            textInputs_.push_back(id);
-            awakeTexts_.add(&column);
-        } else if (planned.keepsValue || (signal.type != DataType::Pure && signal.isOutput)) {
-            wordInputs_.push_back({&column, planned.value, signal.neutral.word()});
+        const WordInput load{isText(signal.type) ? nullptr : &column, planned.value,
+                             signal.neutral.word()};
+        if (load.column != nullptr && !planned.keepsValue && !(isValued(id) && signal.isOutput)) {
+            continue;
+        }
+        if (load.column != nullptr && areFew) {
+            wordInputs_.push_back(load);
+        } else {
+            loads_.resize(planned.input + 1, load);
+            loadedIfPresent_[planned.input / 64] |= std::uint64_t{1} << (planned.input % 64);
         }
     }
     for (const Id id : plan_.outputs) {
@@ -148,20 +160,12 @@ Row Ports::open(Row first, Row end) {
     const std::size_t count = end - first;
     inputBits_.assign(count * inputWords_, 0);
     outputBits_.assign(count * outputWords_, 0);
-    listAwakeValues();
-    gatherInputBits(count);
-    return end;
-}
-
-void Ports::listAwakeValues() {
-    awakeWordInputs_.clear();
-    for (const std::uint32_t number : awakeWords_.items()) {
-        WordInput& input = awakeWordInputs_.emplace_back(wordInputs_[number]);
+    for (WordInput& input : wordInputs_) {
         input.kinds = input.column->kinds();
         input.words = input.column->words();
     }
-    awakeTextInputs_ = awakeTexts_.items();
-    hasOtherInputs_ = !awakeTextInputs_.empty() || !arrayInputs_.empty();
+    gatherInputBits(count);
+    return end;
 }
 
 void Ports::gatherInputBits(std::size_t count) {
@@ -217,22 +221,32 @@ void Ports::close(Row end) {
 }
 
 void Ports::loadOthers(Row row) {
-    for (const std::uint32_t number : awakeTextInputs_) {
-        const Id id = textInputs_[number];
-        const Signal& signal = plan_.program.signals[id];
-        const Column& column = *inputColumns_[plan_.signals[id].input];
-        if (column.present(row)) {
-            Value value = column.value(row);
-            if (signal.fromText != kNone) {
-                value = store_.call(signal.fromText, {&value, 1}, signal.span);
+    const std::uint64_t* const given = inputs(row);
+    const std::uint64_t* const loaded = loadedIfPresent_.data();
+    for (std::size_t word = 0, count = inputWords_; word < count; ++word) {
+        for (std::uint64_t bits = given[word] & loaded[word]; bits != 0; bits &= bits - 1) {
+            const std::size_t number = 64 * word + std::countr_zero(bits);
+            if (const WordInput& load = loads_[number]; load.column == nullptr) {
+                loadText(plan_.inputs[number], row);
+            } else {
+                store_.words[load.where] =
+                    load.column->kind(row) == Kind::Pure ? load.bare : load.column->word(row);
             }
-            store_.write(plan_.signals[id].value, value);
         }
     }
     for (const VariablePort<const Column>& input : arrayInputs_) {
         Register next = plan_.variables[input.variable];
         flatten(input.column->value(row), next, store_);
     }
+}
+
+void Ports::loadText(Id id, Row row) {
+    const Signal& signal = plan_.program.signals[id];
+    Value value = inputColumns_[plan_.signals[id].input]->value(row);
+    if (signal.fromText != kNone) {
+        value = store_.call(signal.fromText, {&value, 1}, signal.span);
+    }
+    store_.write(plan_.signals[id].value, value);
 }
 
 void Ports::storeVariable(const VariablePort<Column>& output, Row row) {

@@ -31,14 +31,14 @@ public:
     std::size_t outputWords() const { return outputWords_; }
     Kind outputKind(std::size_t output) const { return outputKinds_[output]; }
 
-    /// Whether the next two have anything to do in this batch.
+    /// Whether the next two have anything to do.
     bool hasValues() const {
-        return !awakeWordInputs_.empty() || hasOtherInputs_ || !outputVariables_.empty();
+        return !wordInputs_.empty() || hasOtherInputs_ || !outputVariables_.empty();
     }
     /// Before a tick, and after it.
     void loadValues(Row row) {
         std::uint64_t* const words = store_.words.data();
-        for (const WordInput& input : awakeWordInputs_) {
+        for (const WordInput& input : wordInputs_) {
             // Indexing spares a branch that random inputs would mislead.
             const std::uint64_t choices[] = {words[input.where], input.bare, input.words[row]};
             const Kind kind = input.kinds[row];
@@ -73,9 +73,9 @@ private:
 
     void connectSignals(Wiring& wiring);
     void connectVariables(Wiring& wiring);
-    void listAwakeValues();
     void gatherInputBits(std::size_t count);
     void loadOthers(Row row);
+    void loadText(Id id, Row row);
     void storeVariable(const VariablePort<Column>& output, Row row);
     Row firstBreach(std::size_t relation, Row first, Row end) const;
     [[noreturn]] void failRelation(std::size_t relation, Row row) const;
@@ -84,14 +84,13 @@ private:
     Store& store_;
     std::vector<Kind> outputKinds_;
     std::vector<const Column*> inputColumns_;
-    std::vector<WordInput> wordInputs_;
-    std::vector<Id> textInputs_;
-    /// Of the three lists above, and those of the last two that hold something in this batch.
     AwakeList awakeInputs_;
-    AwakeList awakeWords_;
-    AwakeList awakeTexts_;
-    std::vector<WordInput> awakeWordInputs_;
-    std::span<const std::uint32_t> awakeTextInputs_;
+    /// These are loaded in every tick: variables, and signals if there are few.
+    std::vector<WordInput> wordInputs_;
+    /// A bit for each input whose value is loaded only where it is present, and how, by its number.
+    /// A text has no column there.
+    std::vector<std::uint64_t> loadedIfPresent_;
+    std::vector<WordInput> loads_;
     std::vector<VariablePort<const Column>> arrayInputs_;
     bool hasOtherInputs_ = false;
     std::vector<VariablePort<Column>> outputVariables_;

@@ -14,8 +14,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-constexpr std::uint64_t kEachByte = 0x0101010101010101;
-
 /// Reads one to eight digits, which a minus sign may precede.
 bool parseShortInteger(const char* text, std::size_t size, std::uint64_t& value) {
     const std::uint64_t isNegative = *text == '-' ? 1 : 0;
@@ -25,8 +23,8 @@ bool parseShortInteger(const char* text, std::size_t size, std::uint64_t& value)
     }
     std::uint64_t digits = 0;
     std::memcpy(&digits, text + isNegative, sizeof digits);
-    digits = (digits ^ kEachByte * '0') << (64 - 8 * count);
-    if (((digits | (digits + kEachByte * (0x80 - 10))) & kEachByte * 0x80) != 0) {
+    digits = (digits ^ inEachByte('0')) << (64 - 8 * count);
+    if (((digits | (digits + inEachByte(0x80 - 10))) & inEachByte(0x80)) != 0) {
         return false;
     }
     value = (joinDigits(digits) ^ -isNegative) + isNegative;

@@ -11,6 +11,7 @@
 #include <array>
 #include <csignal>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "components/process/descriptor.h"
@@ -100,23 +101,31 @@ private:
     int owner_ = getpid();
 };
 
-Warden& warden() {
-    static Warden instance;
+/// Empty until the first ward. A static that could throw would be simpler, but GCC 12's thread
+/// sanitizer then never wakes the threads that wait for it.
+std::optional<Warden>& warden() {
+    static std::optional<Warden> instance;
     return instance;
+}
+
+Warden& startedWarden() {
+    static std::mutex starting;
+    const std::lock_guard lock(starting);
+    return warden() ? *warden() : warden().emplace();
 }
 
 }  // namespace
 
-Ward::Ward(Form form) : form_(form), slot_(warden().take(form)) {}
+Ward::Ward(Form form) : form_(form), slot_(startedWarden().take(form)) {}
 
 Ward::~Ward() {
     if (!isAbandoned_) {
-        warden().release(form_, slot_);
+        warden()->release(form_, slot_);
     }
 }
 
 void Ward::name(std::string_view text) const noexcept {
-    warden().write(form_, slot_, text);
+    warden()->write(form_, slot_, text);
 }
 
 }  // namespace retick

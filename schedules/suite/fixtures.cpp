@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <condition_variable>
-#include <map>
+#include <deque>
 #include <thread>
 
 #include "components/exec/exec_simulator.h"
@@ -74,19 +74,25 @@ std::vector<fs::path> filesOf(const Settings& depends, const LinkContext& contex
 }
 
 void copyFolder(const fs::path& from, const fs::path& to) {
-    fs::copy(from, to, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
+    std::error_code error;
+    fs::copy(from, to, fs::copy_options::recursive | fs::copy_options::copy_symlinks, error);
+    if (error) {
+        // The standard library gives no better reason for a file that it could write only in part.
+        throw Error(fmt::format("cannot copy a build to '{}': {}", to.string(), error.message()),
+                    error == std::errc::io_error ? "is that disk full?" : "");
+    }
 }
 
-/// The files outside the workspace that words of the commands name, and when each was written.
-std::map<fs::path, fs::file_time_type> namedFiles(const Commands& commands,
-                                                  const LinkContext& context) {
-    std::map<fs::path, fs::file_time_type> files;
+/// The files outside the workspace that words of the commands name. Each counts as a source, since
+/// nothing tells a log that the build writes from a script that the user saves meanwhile.
+std::vector<fs::path> namedFiles(const Commands& commands, const LinkContext& context) {
+    std::vector<fs::path> files;
     for (const std::vector<std::string>& command : commands) {
         for (const std::string& word : command) {
             const fs::path file = context.folder / word;
             if (std::error_code error; fs::is_regular_file(file, error) &&
                                        !file.native().starts_with(context.workspace().native())) {
-                files.emplace(file, fs::last_write_time(file, error));
+                files.push_back(file);
             }
         }
     }
@@ -96,6 +102,8 @@ std::map<fs::path, fs::file_time_type> namedFiles(const Commands& commands,
 /// What is cached is the workspace as the commands leave it.
 void buildCached(const Commands& commands, std::vector<fs::path> files, const LinkContext& context,
                  const std::function<std::vector<fs::path>()>& usedFiles) {
+    const std::vector<fs::path> named = namedFiles(commands, context);
+    files.insert(files.end(), named.begin(), named.end());
     files.push_back(context.resolve("{model}"));
     BuildKey key{{"schedule", context.folder}, context.workspace()};
     for (const std::vector<std::string>& command : commands) {
@@ -109,15 +117,8 @@ void buildCached(const Commands& commands, std::vector<fs::path> files, const Li
         for (const fs::path& file : files) {
             builder.dependOn(file);
         }
-        const auto named = namedFiles(commands, context);
         runAll("build", commands, context, *context.abort);
         hasRun = true;
-        for (const auto& [file, written] : named) {
-            // One that was written meanwhile is an output.
-            if (std::error_code error; fs::last_write_time(file, error) == written) {
-                builder.dependOn(file);
-            }
-        }
         for (const std::vector<std::string>& command : commands) {
             const fs::path tool = findProgram(command.front(), context.folder);
             if (!tool.empty() && !tool.native().starts_with(key.workspace.native())) {

@@ -210,18 +210,27 @@ TEST_CASE("What setup starts lives for the case and no longer", "[fixtures]") {
     CHECK(endsSoon(std::stoi(box.read("pid"))));
 }
 
-TEST_CASE("A build depends on the files that its command names and does not write", "[fixtures]") {
+TEST_CASE("A build depends on the files that its command names", "[fixtures]") {
     const Sandbox box;
     writeSteadyPair(box);
     box.write("lib/unused", "");
-    box.write("log", "");
-    box.write("make", R"(echo >>"$2"; cp m.sh "$1")");
+    const std::string make = R"(echo >>log; cp m.sh "$1")";
+    box.write("make", make);
     writeSchedule(box, R"({"use": "exec", "command": ["sh", "{work}/built"]})",
-                  R"("models": "*.sh", "build": {"command": ["sh", "make", "{work}/built", "log"],
+                  R"("models": "*.sh", "build": {"command": ["sh", "make", "{work}/built"],
                                                  "depends": ["lib"]},)");
-    CHECK(box.run("retick check && retick check").status == 0);
-    CHECK(box.read("log") == "\n");
-    box.write("make", R"(echo exit >"$1")");
+    SECTION("between runs") {
+        CHECK(box.run("retick check && retick check").status == 0);
+        CHECK(box.read("log") == "\n");
+        box.write("make", R"(echo exit >"$1")");
+    }
+    SECTION("while it runs") {
+        const std::string edit = GENERATE("echo exit >new; mv new make", "rm make");
+        box.write("make", make + "\necho yes >started\n" + awaitFile("edited"));
+        CHECK(box.run("retick check &\n" + awaitFile("started") + edit +
+                      "; echo yes >edited; wait $!")
+                  .status == 0);
+    }
     CHECK(box.run("retick check").status == 2);
 }
 

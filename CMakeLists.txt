@@ -28,16 +28,15 @@ target_compile_features(retick_library PUBLIC cxx_std_20)
 retick_build_options(retick_library)
 retick_precompile(retick_library)
 retick_embed(retick_library components schedules)
-include(cmake/dependencies.cmake)
 
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(retick ${program_sources})
 retick_build_options(retick)
 retick_precompile(retick)
 retick_embed(retick cli)
-target_link_libraries(retick PRIVATE retick_library ${retick_program_libraries})
 set_property(SOURCE cli/main.cpp PROPERTY COMPILE_DEFINITIONS RETICK_VERSION="${PROJECT_VERSION}")
 
+include(cmake/dependencies.cmake)
 include(cmake/package.cmake)
 
 if(RETICK_TESTS)

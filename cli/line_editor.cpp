@@ -7,7 +7,24 @@
 #include <algorithm>
 #include <clocale>
 
+#include "components/process/on_demand.h"
+
 namespace retick {
+namespace {
+
+RETICK_ON_DEMAND(el_end);
+RETICK_ON_DEMAND(el_get);
+RETICK_ON_DEMAND(el_gets);
+RETICK_ON_DEMAND(el_init);
+RETICK_ON_DEMAND(el_insertstr);
+RETICK_ON_DEMAND(el_line);
+RETICK_ON_DEMAND(el_set);
+RETICK_ON_DEMAND(el_source);
+RETICK_ON_DEMAND(history);
+RETICK_ON_DEMAND(history_end);
+RETICK_ON_DEMAND(history_init);
+
+}  // namespace
 
 LineEditor::LineEditor(Completer completer)
     : completer_(std::move(completer)), history_(history_init()) {
@@ -23,7 +40,7 @@ LineEditor::LineEditor(Completer completer)
     el_set(editor_, EL_EDITOR, "emacs");
     el_set(editor_, EL_SIGNAL, 1);
     el_set(editor_, EL_PROMPT, &promptOf);
-    el_set(editor_, EL_HIST, &history, history_);
+    el_set(editor_, EL_HIST, history.get(), history_);
     el_set(editor_, EL_ADDFN, "complete", "Complete a word", &complete);
     el_set(editor_, EL_BIND, "^I", "complete", nullptr);
     el_set(editor_, EL_BIND, "^R", "em-inc-search-prev", nullptr);

@@ -77,8 +77,11 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# That misses what is loaded on demand. Debian names the package of libzip.so.4 libzip4.
+string(REPLACE ".so." "" on_demand_packages "${retick_on_demand_libraries}")
+list(JOIN on_demand_packages ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 # A compiler runs C models, and the rest are what find_package(retick) needs.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, pkg-config, libdw-dev, libgmp-dev, libpugixml-dev, \
-libsimdjson-dev, libspdlog-dev, libxxhash-dev, libzip-dev, libzstd-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, pkg-config, libgmp-dev, libpugixml-dev, libsimdjson-dev, \
+libspdlog-dev, libxxhash-dev, libzstd-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "verilator, gdb")
 include(CPack)

@@ -1,4 +1,6 @@
 find_package(Catch2 REQUIRED)
+# Debian's CMake file for libzip needs programs that its package does not depend on.
+pkg_check_modules(retick_zip REQUIRED IMPORTED_TARGET libzip)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 list(FILTER test_sources EXCLUDE REGEX "/tests/(.*/)?data/")
@@ -12,7 +14,7 @@ target_compile_definitions(retick_tests PRIVATE RETICK_CATCH2=${Catch2_VERSION_M
 set_source_files_properties(support/paths.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS "RETICK_SOURCE=\"${PROJECT_SOURCE_DIR}\";RETICK_BUILD=\"${PROJECT_BINARY_DIR}\"")
 target_link_libraries(retick_tests PRIVATE retick_library Catch2::Catch2WithMain
-  nlohmann_json::nlohmann_json spdlog::spdlog_header_only pugixml::pugixml)
+  nlohmann_json::nlohmann_json spdlog::spdlog_header_only pugixml::pugixml PkgConfig::retick_zip)
 add_dependencies(retick_tests retick)
 
 include(Catch)

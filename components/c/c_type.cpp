@@ -8,10 +8,29 @@
 #include <memory>
 #include <mutex>
 
+#include "components/process/on_demand.h"
 #include "core/diagnostic.h"
 
 namespace retick::c {
 namespace {
+
+RETICK_ON_DEMAND(dwarf_attr_integrate);
+RETICK_ON_DEMAND(dwarf_bytesize);
+RETICK_ON_DEMAND(dwarf_child);
+RETICK_ON_DEMAND(dwarf_diename);
+RETICK_ON_DEMAND(dwarf_formref_die);
+RETICK_ON_DEMAND(dwarf_formudata);
+RETICK_ON_DEMAND(dwarf_hasattr);
+RETICK_ON_DEMAND(dwarf_peel_type);
+RETICK_ON_DEMAND(dwarf_siblingof);
+RETICK_ON_DEMAND(dwarf_tag);
+RETICK_ON_DEMAND(dwfl_begin);
+RETICK_ON_DEMAND(dwfl_end);
+RETICK_ON_DEMAND(dwfl_errmsg);
+RETICK_ON_DEMAND(dwfl_module_nextcu);
+RETICK_ON_DEMAND(dwfl_offline_section_address);
+RETICK_ON_DEMAND(dwfl_report_end);
+RETICK_ON_DEMAND(dwfl_report_offline);
 
 using Form = CType::Form;
 
@@ -221,11 +240,11 @@ std::map<std::string, CType> variablesOf(const std::filesystem::path& object,
     // libdw makes no promise about threads.
     static std::mutex mutex;
     const std::lock_guard lock(mutex);
-    static constexpr Dwfl_Callbacks kCallbacks = {
+    static const Dwfl_Callbacks kCallbacks = {
         .find_debuginfo = [](Dwfl_Module*, void**, const char*, Dwarf_Addr, const char*,
                              const char*, GElf_Word, char**) { return -1; },
         .section_address = dwfl_offline_section_address};
-    const std::unique_ptr<Dwfl, decltype(&dwfl_end)> session(dwfl_begin(&kCallbacks), dwfl_end);
+    const std::unique_ptr<Dwfl, void (*)(Dwfl*)> session(dwfl_begin(&kCallbacks), dwfl_end);
     Dwfl_Module* module = dwfl_report_offline(session.get(), "probe", object.c_str(), -1);
     dwfl_report_end(session.get(), nullptr, nullptr);
     Dwarf_Addr bias = 0;

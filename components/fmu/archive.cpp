@@ -9,11 +9,26 @@
 #include <fstream>
 #include <unordered_map>
 
+#include "components/process/on_demand.h"
 #include "traces/files.h"
 
 namespace retick::fmu {
 namespace fs = std::filesystem;
 namespace {
+
+RETICK_ON_DEMAND(zip_discard);
+RETICK_ON_DEMAND(zip_error_fini);
+RETICK_ON_DEMAND(zip_error_init_with_code);
+RETICK_ON_DEMAND(zip_error_strerror);
+RETICK_ON_DEMAND(zip_fclose);
+RETICK_ON_DEMAND(zip_file_get_external_attributes);
+RETICK_ON_DEMAND(zip_file_strerror);
+RETICK_ON_DEMAND(zip_fopen_index);
+RETICK_ON_DEMAND(zip_fread);
+RETICK_ON_DEMAND(zip_get_num_entries);
+RETICK_ON_DEMAND(zip_open);
+RETICK_ON_DEMAND(zip_stat_index);
+RETICK_ON_DEMAND(zip_strerror);
 
 constexpr std::uint64_t kMaxUnpackedSize = std::uint64_t{8} << 30;
 constexpr std::uint64_t kMaxDescriptionSize = std::uint64_t{256} << 20;

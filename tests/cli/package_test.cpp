@@ -1,4 +1,5 @@
 // What is installed: the packages, the library, the CTest function, the manual page and completion.
+#include "components/process/on_demand.h"
 #include "tests/support/catch.h"
 #include "tests/support/schedules.h"
 
@@ -26,7 +27,7 @@ TEST_CASE("The Debian package runs, and a project of its own uses the library", 
                      "dpkg-deb --extract packages/retick_*.deb root\n"
                      "cp -r root/usr/share/doc/retick/examples .");
     CHECK_THAT(succeed(box, "dpkg-deb --field packages/retick_*.deb Depends").out,
-               contains("libc6"));
+               contains("libc6") && contains("libdw") && contains("libedit") && contains("libzip"));
     CHECK_THAT(succeed(box, "root/usr/bin/retick check examples/python").out, contains("2 passed"));
     CHECK(box.read("root/usr/share/man/man1/retick.1") == succeed(box, "retick manual").out);
     CHECK_FALSE(std::filesystem::exists(box.path("root/usr/include/retick/scheduler.h")));
@@ -42,6 +43,16 @@ TEST_CASE("The Debian package runs, and a project of its own uses the library", 
     CHECK(changed.status != 0);
     CHECK_THAT(changed.out, contains("Button  trace 0, tick 5") &&
                                 contains("button.csv:7:3: error: expected PRESSED"));
+}
+
+TEST_CASE("A library that few runs need is loaded by those alone", "[package]") {
+    const Sandbox box;
+    box.copy("examples/lamp", "lamp");
+    CHECK_THAT(
+        succeed(box, "LD_DEBUG=files retick check lamp").err,
+        contains("libc.so") && !contains("libdw") && !contains("libedit") && !contains("libzip"));
+    CHECK_THROWS_WITH(loadFunction("libabsent.so.1", "f"), contains("libabsent.so.1"));
+    CHECK_THROWS_WITH(loadFunction("libc.so.6", "absent"), contains("absent"));
 }
 
 TEST_CASE("retick_add_tests makes a test of each model, and none passes for lack of one",

@@ -68,6 +68,10 @@ Palette paletteFor(std::FILE* stream) {
 void print(std::string_view text, std::FILE* stream) {
     while (!text.empty()) {
         const ssize_t written = write(fileno(stream), text.data(), text.size());
+        // Not silent, as other tools are: behind `| head`, nothing else shows that a run was cut.
+        if (written < 0 && errno == EPIPE && stream == stdout) {
+            throw Error("standard output was closed, so retick has stopped before its end");
+        }
         if (written < 0 && errno != EINTR) {
             throw systemError("write to", stream == stderr ? "standard error" : "standard output");
         }

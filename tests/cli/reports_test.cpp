@@ -50,7 +50,7 @@ TEST_CASE("a report that cannot be written is an error", "[reports]") {
     expect(box, "retick check --json m.s/result.json", 2, "result.json");
     expect(box, "retick check --junit /dev/full", 2, "No space left");
     expect(box, "retick check >/dev/full", 2, "No space left");
-    expect(box, "mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; retick check >&4", 2, "Broken pipe");
+    expect(box, "mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; retick check >&4", 2, "output was closed");
 }
 
 TEST_CASE("colour shows on a terminal only, unless NO_COLOR is set", "[reports]") {

@@ -187,8 +187,6 @@ TEST_CASE("With few descriptors a run passes whole or is an error", "[exec]") {
     };
     CHECK_THAT(checkWith(32, 1).out, contains("30 passed"));
     CHECK_THAT(box.run("ulimit -Sn 10; exec retick check -j 8").out, contains("30 passed"));
-// The sanitizer's own check of a virtual call needs two free descriptors.
-#ifndef __SANITIZE_ADDRESS__
     CHECK_THAT(checkWith(10, 1).all(), contains("Too many open files"));
     for (const int limit : {6, 8, 12, 16, 24}) {
         const Run run = checkWith(limit, 4);
@@ -196,7 +194,6 @@ TEST_CASE("With few descriptors a run passes whole or is an error", "[exec]") {
         CHECK(run.status == (run.out.find("30 passed") == std::string::npos ? 2 : 0));
         CHECK(becomesTrue([&] { return fs::is_empty(box.temporaryFolder()); }));
     }
-#endif
 }
 
 TEST_CASE("A closed output pipe is an error, and leaves nothing behind", "[exec]") {
@@ -206,7 +203,7 @@ TEST_CASE("A closed output pipe is an error, and leaves nothing behind", "[exec]
     box.write("m.eso", steadyTrace(2));
     const Run run = box.run("set -o pipefail; retick check | { exec <&-; echo yes >closed; }");
     CHECK(run.status == 2);
-    CHECK_THAT(run.err, contains("standard output"));
+    CHECK_THAT(run.err, contains("standard output was closed"));
     CHECK(endsSoon(std::stoi(box.read("pid"))));
     CHECK(fs::is_empty(box.temporaryFolder()));
 }

@@ -69,9 +69,6 @@ RunOptions ModelOptions::get() const {
         throw Error("--timeout takes a number of seconds above 0, up to 1e8");
     }
     if (!command_.empty()) {
-        if (!options.schedule.empty()) {
-            throw Error("--exec is for use without a schedule, so it does not go with --schedule");
-        }
         options.command = splitCommand(command_);
     }
     if (!options.extension.empty()) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "schedules/results/failure_text.h"
+#include "schedules/results/json_dump.h"
 #include "traces/files.h"
 
 namespace retick {
@@ -20,10 +21,6 @@ constexpr std::size_t kLogBytes = 400'000;
 constexpr std::size_t kLongestValue = 120;
 constexpr std::size_t kLongestMessage = 600;
 constexpr std::size_t kMostDifferences = 20;
-
-std::string dump(const Json& json) {
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
 
 std::string cut(const std::string& text, std::size_t size) {
     return text.size() <= size ? text : text.substr(0, size) + "…";

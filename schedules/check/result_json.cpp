@@ -7,6 +7,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "schedules/results/json_dump.h"
 #include "traces/files.h"
 #include "traces/literal.h"
 
@@ -14,10 +15,6 @@ namespace retick {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-std::string dump(const Json& json) {
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
 
 Json orNull(const std::string& text) {
     return text.empty() ? Json() : Json(text);

@@ -7,16 +7,13 @@
 
 #include "schedules/check/merge.h"
 #include "schedules/quality/mutate.h"
+#include "schedules/results/json_dump.h"
 #include "traces/files.h"
 
 namespace retick::quality {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-std::string dump(const Json& json) {
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
 
 Json toJson(const MutantResult& mutant) {
     Json json{{"number", mutant.number},

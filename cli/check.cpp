@@ -50,7 +50,7 @@ public:
 
 private:
     Suite select(const RunOptions& run) const {
-        Suite suite = findSuite(paths_, run);
+        Suite suite = findSuite(paths_, run, jobs_.value_or(0));
         if (!earlier_.empty()) {
             keepUnsettled(suite, readResult(earlier_));
         }
@@ -73,7 +73,7 @@ private:
         Suite suite = select(run);
         std::optional<ShardStamp> stamp;
         if (!shard_.empty()) {
-            stamp = {Shard::parse(shard_), fingerprint(suite, run)};
+            stamp = {Shard::parse(shard_), fingerprint(suite, run, jobs_.value_or(0))};
             keepShard(suite, stamp->shard);
         }
         return checkSuite(suite, run, checkOptions(), reports_.open(stamp));

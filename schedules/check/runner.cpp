@@ -63,8 +63,6 @@ public:
     Summary run() {
         const auto start = Clock::now();
         plan();
-        // spdlog sets itself up at its first call. In a thread, the thread sanitizer takes that for
-        // a race.
         spdlog::debug("{} jobs for up to {} threads", jobs_.size(), threadLimit_);
         {
             std::unique_lock lock(mutex_);

@@ -6,13 +6,14 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
-#include <numeric>
 #include <queue>
 #include <unordered_set>
 
 #include "components/process/descriptor.h"
 #include "schedules/suite/folder.h"
+#include "schedules/suite/threads.h"
 
 namespace retick {
 namespace {
@@ -27,22 +28,43 @@ public:
 
     /// Every shard reads this of every file, so it is bounded.
     void addEnds(const std::string& file) {
-        const std::uint64_t size = sizeOf(file);
-        add(std::to_string(size));
+        std::array<char, 64 << 10> end;
         const Descriptor descriptor(open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-        for (std::uint64_t at = 0; descriptor && at < size;
-             at = std::max<std::uint64_t>(at + end_.size(), size - std::min(size, end_.size()))) {
-            add({end_.data(), static_cast<std::size_t>(std::max<ssize_t>(
-                                  0, pread(descriptor.number(), end_.data(), end_.size(), at)))});
+        const auto addFrom = [&](std::uint64_t offset) {
+            const std::size_t count =
+                std::max<ssize_t>(0, pread(descriptor.number(), end.data(), end.size(), offset));
+            add({end.data(), count});
+            return count;
+        };
+        if (addFrom(0) == end.size()) {
+            const std::uint64_t size = std::max<std::uint64_t>(sizeOf(file), end.size());
+            add(std::to_string(size));
+            addFrom(size - end.size());
         }
     }
 
-    std::string text() const { return fmt::format("{:016x}", value_); }
+    template <typename Number>
+    void add(const std::vector<Number>& numbers) {
+        add({reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number)});
+    }
+
+    std::uint64_t value() const { return value_; }
 
 private:
     std::uint64_t value_ = 0;
-    std::string end_ = std::string(64 << 10, '\0');
 };
+
+std::uint64_t hashOf(const ModelEntry& entry) {
+    Hash hash;
+    hash.add(entry.name());
+    hash.addEnds(entry.name());
+    for (const TraceFile& file : entry.traceFiles) {
+        hash.add(file.path);
+        hash.addEnds(file.path);
+        hash.add(file.only);
+    }
+    return hash.value();
+}
 
 std::uint64_t workOf(const ModelEntry& entry) {
     // Opening a file and loading a model cost about as much as reading this much trace.
@@ -74,30 +96,25 @@ Shard Shard::parse(std::string_view text) {
     return shard;
 }
 
-std::string fingerprint(const Suite& suite, const RunOptions& options) {
+std::string fingerprint(const Suite& suite, const RunOptions& options, std::size_t jobs) {
+    std::vector<std::uint64_t> entries(suite.entries.size());
+    forEachSmall(entries.size(), jobs, [&](std::size_t index) {
+        options.abort->check();
+        entries[index] = hashOf(suite.entries[index]);
+    });
     Hash hash;
+    hash.add(entries);
+    hash.add(options.implementation);
     for (const std::string& word : options.command) {
         hash.add(word);
     }
     std::unordered_set<const Schedule*> seen;
     for (const ModelEntry& entry : suite.entries) {
-        hash.add(entry.name());
-        hash.addEnds(entry.name());
-        if (entry.problem) {
-            continue;
-        }
-        if (seen.insert(entry.schedule.get()).second) {
+        if (!entry.problem && seen.insert(entry.schedule.get()).second) {
             hash.addEnds(entry.schedule->file);
         }
-        hash.add(options.implementation);
-        for (const TraceFile& file : entry.traceFiles) {
-            hash.add(file.path);
-            hash.addEnds(file.path);
-            hash.add({reinterpret_cast<const char*>(file.only.data()),
-                      file.only.size() * sizeof(std::size_t)});
-        }
     }
-    return hash.text();
+    return fmt::format("{:016x}", hash.value());
 }
 
 void keepShard(Suite& suite, Shard shard) {

@@ -24,7 +24,8 @@ struct ShardStamp {
 };
 
 /// A hash of the suite's names, schedules, file sizes, and both ends of each model and trace file.
-std::string fingerprint(const Suite& suite, const RunOptions& options);
+/// `jobs` threads read them, or for 0 one on each core.
+std::string fingerprint(const Suite& suite, const RunOptions& options, std::size_t jobs = 0);
 
 /// Leaves the models of one shard. The split depends only on names and sizes, and evens out the
 /// bytes of trace. A model's cases stay together, since `expect` judges them as one.

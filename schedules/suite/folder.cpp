@@ -14,9 +14,9 @@ namespace fs = std::filesystem;
 
 Folder Folder::read(std::string path) {
     Folder folder{std::move(path)};
-    const char* name = folder.path.empty() ? "." : folder.path.c_str();
+    const std::string name = folder.shownPath();
     // std::filesystem's iterator takes several times as long on a folder of many small files.
-    const std::unique_ptr<DIR, int (*)(DIR*)> stream(opendir(name), &closedir);
+    const std::unique_ptr<DIR, int (*)(DIR*)> stream(opendir(name.c_str()), &closedir);
     while (const dirent* entry = stream ? (errno = 0, readdir(stream.get())) : nullptr) {
         if (entry->d_name[0] == '.') {
             continue;
@@ -52,6 +52,10 @@ std::string tidyPath(const std::string& path) {
         tidy.pop_back();
     }
     return tidy == "." ? "" : tidy;
+}
+
+bool isWithin(const fs::path& inner, const fs::path& outer) {
+    return *inner.lexically_relative(outer).begin() != "..";
 }
 
 std::uint64_t sizeOf(const std::string& file) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -18,12 +19,17 @@ struct Folder {
 
     /// Throws Error.
     static Folder read(std::string path);
+    /// The same as `path`, but "." for the working directory.
+    std::string shownPath() const { return path.empty() ? "." : path; }
     std::string pathOf(const std::string& name) const;
     bool hasFile(std::string_view name) const;
 };
 
 /// Without `.` and needless slashes, and relative if it lies below the working directory.
 std::string tidyPath(const std::string& path);
+
+/// Judges by the names alone. A folder is within itself.
+bool isWithin(const std::filesystem::path& inner, const std::filesystem::path& outer);
 
 /// 0 if the file cannot be asked; reading it then tells why.
 std::uint64_t sizeOf(const std::string& file);

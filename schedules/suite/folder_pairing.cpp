@@ -106,7 +106,7 @@ private:
             if (isStimulus) {
                 owner.entry.stimuli.push_back(path);
             } else if (owner.isExcluded || owner.entry.schedule->pairsByName()) {
-                owner.entry.traceFiles.push_back({path, sizeOf(path)});
+                owner.entry.traceFiles.push_back({path});
                 isOwned = true;
             }
         }
@@ -146,12 +146,11 @@ private:
         for (const std::string& pattern :
              main.file.empty() ? schedule.traces : std::vector{main.file}) {
             for (const fs::path& file : context.resolveAll(pattern)) {
-                std::error_code ignored;
-                if (fs::exists(fs::symlink_status(file, ignored))) {
-                    pairs_.usedPatterns.emplace(&schedule, pattern);
+                if (std::error_code ignored; !fs::exists(fs::symlink_status(file, ignored))) {
+                    continue;
                 }
-                if (fs::exists(fs::symlink_status(file, ignored)) &&
-                    traceExtension(file.string()) != ".esi" &&
+                pairs_.usedPatterns.emplace(&schedule, pattern);
+                if (traceExtension(file.string()) != ".esi" &&
                     !schedule.exclude.matches(file.lexically_relative(schedule.folder).string())) {
                     files.push_back(file);
                 }
@@ -160,7 +159,7 @@ private:
         std::sort(files.begin(), files.end());
         files.erase(std::unique(files.begin(), files.end()), files.end());
         for (const fs::path& file : files) {
-            entry.traceFiles.push_back({displayPath(file), sizeOf(file)});
+            entry.traceFiles.push_back({displayPath(file)});
             pairs_.claimed.push_back(file);
         }
         for (const ReplayLink& link : schedule.replays) {

@@ -6,7 +6,7 @@
 namespace retick {
 
 struct FolderPairs {
-    /// With or without traces.
+    /// With or without traces, whose sizes are left at 0.
     std::vector<ModelEntry> models;
     /// The `.eso` and `.ktrace` files that no model here owns by name.
     std::vector<ModelEntry> orphans;

@@ -28,7 +28,7 @@ fs::path searchLimit(const fs::path& start) {
         }
     }
     fs::path working = fs::current_path();
-    return *start.lexically_relative(working).begin() == ".." ? start : working;
+    return isWithin(start, working) ? working : start;
 }
 
 std::shared_ptr<const Schedule> scheduleForCommand(const RunOptions& options) {
@@ -102,6 +102,7 @@ std::shared_ptr<const Schedule> ScheduleFinder::byExtension(std::string_view fil
     if (kind == nullptr) {
         return nullptr;
     }
+    const std::lock_guard lock(byKindMutex_);
     std::shared_ptr<const Schedule>& schedule = byKind_[kind];
     if (!schedule) {
         schedule = Schedule::around(*kind);

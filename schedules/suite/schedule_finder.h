@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <mutex>
 
 #include "schedules/suite/folder.h"
 #include "schedules/suite/suite.h"
@@ -26,7 +27,8 @@ public:
     FoundSchedule forStart(const Folder& folder);
     /// For a folder reached from one to which `outer` applies.
     FoundSchedule forInner(const Folder& folder, const FoundSchedule& outer);
-    /// The schedule that a model's extension stands for. Null if no simulator has it.
+    /// The schedule that a model's extension stands for. Null if no simulator has it. Only this
+    /// may be called by several threads at once.
     std::shared_ptr<const Schedule> byExtension(std::string_view fileName);
 
 private:
@@ -34,6 +36,7 @@ private:
 
     std::optional<FoundSchedule> given_;
     std::map<std::filesystem::path, FoundSchedule> byFile_;
+    std::mutex byKindMutex_;
     std::map<const SimulatorKind*, std::shared_ptr<const Schedule>> byKind_;
 };
 

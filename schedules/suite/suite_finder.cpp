@@ -1,13 +1,14 @@
-// Walks the paths that the user named, and judges what pairing leaves over.
+// Gathers the models under the paths that the user named, and judges what pairing leaves over.
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <deque>
 #include <set>
 #include <unordered_set>
 
 #include "schedules/results/failure_text.h"
 #include "schedules/suite/folder_pairing.h"
+#include "schedules/suite/folder_walk.h"
+#include "schedules/suite/threads.h"
 #include "traces/files.h"
 #include "traces/trace_file.h"
 
@@ -19,13 +20,34 @@ std::string absolutePath(const std::string& path) {
     return fs::absolute(path).lexically_normal();
 }
 
-bool isWithin(const fs::path& inner, const fs::path& outer) {
-    return *inner.lexically_relative(outer).begin() != "..";
+/// Pairing by name never looks past this.
+std::string_view beforeFirstDot(std::string_view name) {
+    return name.substr(0, name.find('.'));
+}
+
+/// The named files, and those of the folder that could be paired with them.
+std::vector<std::string> filesAround(const std::vector<std::string>& names,
+                                     std::vector<std::string> listed) {
+    // A schedule's patterns can give a trace to a model of any name.
+    if (std::all_of(names.begin(), names.end(),
+                    [](const std::string& name) { return traceExtension(name).empty(); })) {
+        std::unordered_set<std::string_view> stems;
+        for (const std::string& name : names) {
+            stems.insert(beforeFirstDot(name));
+        }
+        std::erase_if(
+            listed, [&](const std::string& name) { return !stems.contains(beforeFirstDot(name)); });
+    }
+    std::vector<std::string> files;
+    std::set_union(listed.begin(), listed.end(), names.begin(), names.end(),
+                   std::back_inserter(files));
+    return files;
 }
 
 class SuiteFinder {
 public:
-    explicit SuiteFinder(const RunOptions& options) : options_(options), finder_(options) {}
+    SuiteFinder(const RunOptions& options, std::size_t jobs)
+        : options_(options), jobs_(jobs), finder_(options), walk_(finder_, *options.abort, jobs) {}
 
     Suite find(const std::vector<std::string>& paths) {
         std::map<std::string, std::vector<std::string>> namedByFolder;
@@ -33,7 +55,7 @@ public:
             const fs::path path = tidyPath(given);
             std::error_code fault;
             if (fs::is_directory(given, fault) || (!fault && path.filename() == kScheduleName)) {
-                walk(fs::is_directory(given) ? path : path.parent_path());
+                addTree(fs::is_directory(given) ? path : path.parent_path());
             } else if (fault) {
                 addProblem({.model = given}, {.message = fmt::format("cannot read '{}': {}", given,
                                                                      fault.message())});
@@ -52,6 +74,7 @@ public:
         judgePatterns();
         sort(suite_.entries);
         sort(suite_.untraced);
+        measureTraces();
         return std::move(suite_);
     }
 
@@ -66,54 +89,51 @@ private:
         }
     }
 
-    /// Links to folders come last, so that a folder is known by its own name where it can be.
-    void walk(const std::string& start) {
-        std::deque<std::pair<std::string, std::optional<FoundSchedule>>> waiting{
-            {start, std::nullopt}};
-        while (!waiting.empty()) {
+    void addTree(const std::string& start) {
+        std::vector<ReachedFolder> tree = walk_.from(start);
+        std::vector<FolderPairs> pairs(tree.size());
+        forEachIndex(tree.size(), jobs_, [&](std::size_t index) {
             options_.abort->check();
-            const auto [path, outer] = std::move(waiting.front());
-            waiting.pop_front();
+            ReachedFolder& reached = tree[index];
             try {
-                const fs::path real = fs::canonical(path.empty() ? "." : path);
-                const bool leadsBack =
-                    outer && fs::is_symlink(path) &&
-                    isWithin(fs::canonical(fs::absolute(path).parent_path()), real);
-                if (leadsBack || !visited_.insert(real).second) {
-                    continue;
-                }
-                const Folder folder = Folder::read(path);
-                const FoundSchedule found =
-                    outer ? finder_.forInner(folder, *outer) : finder_.forStart(folder);
-                addFolder(folder, found, !outer || found.schedule != outer->schedule);
-                for (const std::string& name : folder.folders) {
-                    waiting.emplace_front(folder.pathOf(name), found);
-                }
-                for (const std::string& name : folder.links) {
-                    waiting.emplace_back(folder.pathOf(name), found);
+                if (!reached.fault && !reached.found.problem) {
+                    pairs[index] = pairFolder(reached.folder, reached.found.schedule, finder_);
                 }
             } catch (const std::exception&) {
-                if (!outer || !outer->schedule ||
-                    !outer->schedule->exclude.matches(
-                        ModelEntry{path + "/_", outer->schedule}.pathInSchedule())) {
-                    addProblem({.model = path.empty() ? "." : path}, currentDiagnostic());
-                }
+                reached.fault = currentDiagnostic();
+            }
+            reached.folder = {reached.folder.path};
+        });
+        for (std::size_t index = 0; index < tree.size(); ++index) {
+            if (tree[index].fault) {
+                addUnlessExcluded(tree[index]);
+            } else {
+                addFolder(tree[index], std::move(pairs[index]));
             }
         }
     }
 
-    void addFolder(const Folder& folder, const FoundSchedule& found, bool isScheduleNew) {
-        suite_.folders.push_back(folder.path.empty() ? "." : folder.path);
+    void addUnlessExcluded(const ReachedFolder& faulty) {
+        const auto schedule = faulty.outer ? faulty.outer->schedule : nullptr;
+        if (!schedule || !schedule->exclude.matches(
+                             ModelEntry{faulty.folder.pathOf("_"), schedule}.pathInSchedule())) {
+            addProblem({.model = faulty.folder.shownPath()}, *faulty.fault);
+        }
+    }
+
+    void addFolder(const ReachedFolder& reached, FolderPairs pairs) {
+        const FoundSchedule& found = reached.found;
+        suite_.folders.push_back(reached.folder.shownPath());
         if (found.problem) {
             addProblem(found);
             return;
         }
+        const bool isScheduleNew = !reached.outer || found.schedule != reached.outer->schedule;
         if (isScheduleNew && found.schedule && !found.schedule->file.empty() &&
             options_.extension.empty() && options_.implementation.empty() &&
             isWithin(found.schedule->folder, absolutePath(suite_.folders.back()))) {
             suite_.wholeSchedules.push_back(found.schedule);
         }
-        FolderPairs pairs = pairFolder(folder, found.schedule, finder_);
         usedPatterns_.merge(pairs.usedPatterns);
         claimed_.insert(pairs.claimed.begin(), pairs.claimed.end());
         std::move(pairs.orphans.begin(), pairs.orphans.end(), std::back_inserter(orphans_));
@@ -130,12 +150,9 @@ private:
         }
     }
 
-    void addNamed(const Folder& listed, const std::vector<std::string>& names) {
-        Folder folder = listed;
-        folder.files.clear();
-        std::set_union(listed.files.begin(), listed.files.end(), names.begin(), names.end(),
-                       std::back_inserter(folder.files));
-        suite_.folders.push_back(folder.path.empty() ? "." : folder.path);
+    void addNamed(Folder folder, const std::vector<std::string>& names) {
+        folder.files = filesAround(names, std::move(folder.files));
+        suite_.folders.push_back(folder.shownPath());
         const FoundSchedule found = finder_.forStart(folder);
         if (found.problem) {
             addProblem(found);
@@ -202,7 +219,7 @@ private:
         const std::string path = tidyPath(options_.traceFile);
         for (ModelEntry& entry : suite_.entries) {
             entry.isPartial = entry.traceFiles.size() != 1 || entry.traceFiles[0].path != path;
-            entry.traceFiles = {{path, sizeOf(path)}};
+            entry.traceFiles = {{path}};
         }
     }
 
@@ -314,22 +331,31 @@ private:
                       entries.end());
     }
 
+    void measureTraces() {
+        forEachSmall(suite_.entries.size(), jobs_, [&](std::size_t index) {
+            for (TraceFile& file : suite_.entries[index].traceFiles) {
+                file.bytes = sizeOf(file.path);
+            }
+        });
+    }
+
     const RunOptions& options_;
+    std::size_t jobs_;
     ScheduleFinder finder_;
+    FolderWalk walk_;
     Suite suite_;
     std::vector<ModelEntry> orphans_;
     std::unordered_set<std::string> claimed_;
     decltype(FolderPairs::usedPatterns) usedPatterns_;
     std::unordered_set<std::string> named_;
-    std::unordered_set<std::string> visited_;
     std::unordered_set<const CaseResult*> reported_;
 };
 
 }  // namespace
 
 Suite findSuite(const std::vector<std::string>& paths, const RunOptions& options,
-                std::size_t /*jobs*/) {
-    return SuiteFinder(options).find(paths);
+                std::size_t jobs) {
+    return SuiteFinder(options, jobs).find(paths);
 }
 
 ModelEntry findModel(const std::string& path, const RunOptions& options) {

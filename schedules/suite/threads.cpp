@@ -53,4 +53,15 @@ void forEachIndex(std::size_t count, std::size_t jobs,
     }
 }
 
+void forEachSmall(std::size_t count, std::size_t jobs,
+                  const std::function<void(std::size_t)>& work) {
+    constexpr std::size_t kBatch = 256;
+    forEachIndex((count + kBatch - 1) / kBatch, jobs, [&](std::size_t batch) {
+        for (std::size_t index = batch * kBatch; index < std::min(count, (batch + 1) * kBatch);
+             ++index) {
+            work(index);
+        }
+    });
+}
+
 }  // namespace retick

@@ -14,4 +14,8 @@ std::size_t threadsFor(std::size_t jobs);
 void forEachIndex(std::size_t count, std::size_t jobs,
                   const std::function<void(std::size_t)>& work);
 
+/// The same for pieces so small that a thread pays only for hundreds of them.
+void forEachSmall(std::size_t count, std::size_t jobs,
+                  const std::function<void(std::size_t)>& work);
+
 }  // namespace retick

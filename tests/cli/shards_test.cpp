@@ -151,6 +151,27 @@ TEST_CASE("merge refuses shards that are not the whole of one suite", "[shards]"
            2, "nothing was checked");
 }
 
+TEST_CASE("a suite is the same to any number of threads, and no change to it is missed",
+          "[shards]") {
+    const Sandbox box;
+    for (int model = 0; model < 600; ++model) {
+        writePair(box, fmt::format("d{}/e{}/m{}", model % 3, model % 7, model));
+    }
+    writePair(box, "z", "% " + std::string(200'000, '.') + "\n" + kGoodTrace);
+    expect(box,
+           "ln -s ../d1 d0/link; ln -s .. d2/back; retick check --shard 0/2 -j 1 --json 0.json; "
+           "retick check --shard 1/2 -j 4 --json 1.json; retick merge 0.json 1.json",
+           0, "601 passed");
+    for (const char* edit : {"'s/N(1)/N(2)/' z.eso", "'s/+ 1/+ 2/' d2/e4/m599.s"}) {
+        expect(
+            box,
+            fmt::format("retick check --shard 0/2 --json 0.json; sed -i {}; retick check --shard "
+                        "1/2 --json 1.json; retick merge 0.json 1.json",
+                        edit),
+            2, "another suite");
+    }
+}
+
 TEST_CASE("a rerun takes just what did not pass, and misses none of it", "[shards]") {
     const Sandbox box;
     writePair(box, "a");

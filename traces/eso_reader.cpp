@@ -59,6 +59,16 @@ const char* scanShortValue(const char* first, std::uint64_t& value) {
     return first + count + 1;
 }
 
+/// A byte and its place, from which the places in the rest of its line follow.
+struct LineStart {
+    Place place;
+    const char* at;
+
+    Place placeOf(const char* later) const {
+        return {place.line, place.column + static_cast<std::uint32_t>(later - at)};
+    }
+};
+
 bool atOutputClause(const char* next) {
     return std::string_view(next, kOutputClause.size()) == kOutputClause;
 }
@@ -174,15 +184,17 @@ private:
         const char* next = source_.begin();
         const char* const limit = source_.end() - (source_.exhausted() ? 0 : kEsoLookahead / 2);
         const NameTable* table = &names(side());
+        LineStart line{source_.place(next), next};
         while (next < limit) {
             if (const char byte = *next; static_cast<unsigned char>(byte) > ';') {
-                const char* const end = readKnownSignal(next, *table, row);
+                const char* const end = readKnownSignal(next, *table, line.placeOf(next), row);
                 if (end == nullptr) {
                     break;
                 }
                 next = end + (*end == ' ' ? 1 : 0);
             } else if (byte == '\n') {
                 source_.startLine(++next);
+                line = {{line.place.line + 1, 1}, next};
             } else if (byte == ';') {
                 source_.consume(next + 1);
                 return true;
@@ -202,7 +214,7 @@ private:
     }
 
     /// Tells where it ends, or null if it has changed nothing.
-    const char* readKnownSignal(const char* first, const NameTable& table, Row row) {
+    const char* readKnownSignal(const char* first, const NameTable& table, Place place, Row row) {
         const std::uint64_t word = loadWord(first);
         const std::uint64_t stops = bytesBelow(word, '-');
         const char* end = first + std::countr_zero(stops) / 8;
@@ -225,7 +237,7 @@ private:
         } else {
             return nullptr;
         }
-        column->setPlace(row, source_.place(first));
+        column->setPlace(row, place);
         return end;
     }
 

@@ -278,6 +278,15 @@ Scanned scanLiteral(std::string_view text) {
     return LiteralScanner(text).scan();
 }
 
+constexpr std::array<std::uint32_t, 10'000> kFourDigits = [] {
+    std::array<std::uint32_t, 10'000> table{};
+    for (std::uint32_t number = 0; number < table.size(); ++number) {
+        table[number] =
+            number / 1000 | number / 100 % 10 << 8 | number / 10 % 10 << 16 | number % 10 << 24;
+    }
+    return table;
+}();
+
 char* formatAnyWord(char* out, Kind kind, std::uint64_t word) {
     if (kind == Kind::Bool) {
         // Its value is hard to predict, so it takes no branch.

@@ -1,6 +1,7 @@
 // Reads and writes the spellings of values that the formats share.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -63,17 +64,16 @@ Scanned scanLiteral(std::string_view text);
 inline constexpr std::size_t kMaxWordText = 32;
 /// Writes what `appendLiteral` does for a kind that has a word, and tells where it ends.
 char* formatAnyWord(char* out, Kind kind, std::uint64_t word);
-/// The same, in line for a number below 10^8, and with no branch on its length.
+/// The digits of each number, one to a byte, the first in the lowest.
+extern const std::array<std::uint32_t, 10'000> kFourDigits;
+/// The same as `formatAnyWord`, in line for a number below 10^8, and with no branch on its length.
 inline char* formatWord(char* out, Kind kind, std::uint64_t word) {
     if (kind != Kind::Int || word >= 100'000'000) {
         return formatAnyWord(out, kind, word);
     }
-    // The number is split into halves of four, two and one digit, side by side in one word.
-    const std::uint64_t fours = word / 10'000 | (word % 10'000) << 32;
-    const std::uint64_t hundreds = (fours * 10'486 >> 20) & 0x0000007f0000007f;
-    const std::uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-    const std::uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000f;
-    const std::uint64_t digits = tens | (twos - 10 * tens) << 8;
+    const auto number = static_cast<std::uint32_t>(word);
+    const std::uint64_t digits =
+        kFourDigits[number / 10'000] | std::uint64_t{kFourDigits[number % 10'000]} << 32;
     const int zeros = std::countr_zero(digits | std::uint64_t{1} << 56) / 8;
     const std::uint64_t text = (digits | inEachByte('0')) >> 8 * zeros;
     std::memcpy(out, &text, sizeof text);

@@ -3,6 +3,12 @@
 #include <utility>
 
 namespace retick {
+namespace {
+
+constexpr std::size_t kFewNames = 32;
+constexpr int kMostTries = 8;
+
+}  // namespace
 
 Column* NameTable::find(std::string_view name) {
     padded_.assign(name).append(8, '\0');
@@ -10,25 +16,38 @@ Column* NameTable::find(std::string_view name) {
 }
 
 void NameTable::add(std::string_view name, Column& column) {
-    // Few names collide in a table this empty, and each collision costs a mispredicted branch.
-    if (names_.size() * (names_.size() < 64 ? 16 : 4) >= slots_.size()) {
-        --shift_;
-        for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(slots_.size() * 2))) {
-            if (slot.column != nullptr) {
-                insert(slot);
-            }
-        }
-    }
+    const bool isSmall = names_.size() < kFewNames;
     const char* const kept = names_.emplace_back(name).append(8, '\0').data();
-    insert({keyOf({kept, name.size()}), &column, kept, name.size()});
+    bool isAtHome = insert({keyOf({kept, name.size()}), &column, kept, name.size()});
+    if (names_.size() * (isSmall ? 16 : 4) > slots_.size()) {
+        --shift_;
+        isAtHome = rebuild();
+    }
+    // Each collision costs a mispredicted branch, and another spreader mostly has none.
+    for (int tries = 0; isSmall && !isAtHome && tries < kMostTries; ++tries) {
+        spreader_ *= kMixer;
+        isAtHome = rebuild();
+    }
 }
 
-void NameTable::insert(const Slot& slot) {
+/// Whether every name is at home.
+bool NameTable::rebuild() {
+    bool areAtHome = true;
+    for (const Slot& slot :
+         std::exchange(slots_, std::vector<Slot>(std::size_t{1} << (64 - shift_)))) {
+        areAtHome = (slot.column == nullptr || insert(slot)) && areAtHome;
+    }
+    return areAtHome;
+}
+
+/// Whether it is at home.
+bool NameTable::insert(const Slot& slot) {
     std::size_t index = home(slot.key);
     while (slots_[index].column != nullptr) {
         index = (index + 1) & (slots_.size() - 1);
     }
     slots_[index] = slot;
+    return index == home(slot.key);
 }
 
 }  // namespace retick

@@ -30,7 +30,7 @@ public:
         }
     }
     /// For a name of under eight bytes, given as a word. Null also if another name has its slot,
-    /// which is rare in a small table.
+    /// which a small table avoids.
     Column* findAtHome(std::uint64_t word) const {
         const Slot& slot = slots_[home(word)];
         return slot.key == word ? slot.column : nullptr;
@@ -58,11 +58,13 @@ private:
         }
         return (hash ^ firstBytes(loadWord(name.data()), name.size())) | longMark;
     }
-    std::size_t home(std::uint64_t key) const { return (key * kMixer) >> shift_; }
-    void insert(const Slot& slot);
+    std::size_t home(std::uint64_t key) const { return (key * spreader_) >> shift_; }
+    bool insert(const Slot& slot);
+    bool rebuild();
 
     std::vector<Slot> slots_{16};
     int shift_ = 60;
+    std::uint64_t spreader_ = kMixer;
     std::deque<std::string> names_;
     std::string padded_;
 };

@@ -73,9 +73,6 @@ bool Replay::statesExpectations() {
 }
 
 bool Replay::readTick(Row row) {
-    if (feeds_.size() == 1) {
-        return isInTrace_ = feeds_[0]->reader().readTick(row);
-    }
     Feed* ended = nullptr;
     Feed* running = nullptr;
     for (const auto& feed : feeds_) {
@@ -121,10 +118,13 @@ void Replay::advance(Rows& rows) {
     try {
         const std::uint64_t lastByte = isInTrace_ ? reader().offset() + kBlockBytes : 0;
         std::uint64_t heldBytes = 0;
-        while (isInTrace_ && end < rows.end && readTick(end)) {
-            const TraceReader& read = reader();
-            frame_->marks->setPlace(end, read.tickPlace());
-            frame_->marks->setUnsigned(end++, read.tickTime());
+        Column& marks = *frame_->marks;
+        TraceReader* const only = feeds_.size() == 1 ? &reader() : nullptr;
+        while (isInTrace_ && end < rows.end &&
+               (isInTrace_ = only != nullptr ? only->readTick(end) : readTick(end))) {
+            const TraceReader& read = only != nullptr ? *only : reader();
+            marks.setPlace(end, read.tickPlace());
+            marks.setUnsigned(end++, read.tickTime());
             if ((end - first) % kHeldTicks == 1) {
                 heldBytes += kHeldTicks * frame_->bytesIn(end - 1);
             }

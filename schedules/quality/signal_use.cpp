@@ -24,6 +24,7 @@ void SignalUse::see(const Value& value) {
 void SignalWatch::connect(Wiring& wiring) {
     frame_ = &wiring.frame();
     watched_.clear();
+    columnsSeen_ = 0;
 }
 
 void SignalWatch::reset() {
@@ -51,23 +52,51 @@ bool SignalWatch::comparesAny(const Signal& signal, const Watched& watched,
     return signal.isAsserted;
 }
 
-void SignalWatch::advance(Rows& rows) {
+void SignalWatch::listSignals() {
+    awake_ = {};
     std::size_t index = 0;
     for (const Signal& signal : frame_->signals()) {
         if (index == watched_.size()) {
             watched_.push_back(
                 {{signal.name, true}, {signal.name, false}, rules_.ruleFor(signal.name).skipped});
         }
-        Watched& watched = watched_[index++];
-        if (signal.input != nullptr && !signal.isWired) {
-            watch(watched.input, *signal.input, rows);
+        // With skipped ticks, each block has to tell anew whether the signal is compared.
+        if (!watched_[index++].skipped.empty() ||
+            (signal.input != nullptr && signal.observed != nullptr)) {
+            awake_.addAlways();
+        } else {
+            awake_.add(signal.input != nullptr ? signal.input : signal.observed, signal.expected);
         }
-        if (signal.observed != nullptr && (!signal.isExtra || signal.isStated)) {
-            watch(watched.output, *signal.observed, rows);
-            watched.output.isCompared =
-                watched.output.isCompared || comparesAny(signal, watched, rows);
-            // An observer's verdict is meant to stay the same.
-            watched.output.varies = watched.output.varies || signal.isAsserted;
+    }
+    columnsSeen_ = frame_->columnCount();
+}
+
+void SignalWatch::look(std::size_t number, const Rows& rows) {
+    const Signal& signal = frame_->signals()[number];
+    Watched& watched = watched_[number];
+    if (signal.input != nullptr && !signal.isWired) {
+        watch(watched.input, *signal.input, rows);
+    }
+    if (signal.observed != nullptr && (!signal.isExtra || signal.isStated)) {
+        watch(watched.output, *signal.observed, rows);
+        watched.output.isCompared = watched.output.isCompared || comparesAny(signal, watched, rows);
+        // An observer's verdict is meant to stay the same.
+        watched.output.varies = watched.output.varies || signal.isAsserted;
+    }
+}
+
+void SignalWatch::advance(Rows& rows) {
+    const bool hasNewColumns = columnsSeen_ != frame_->columnCount();
+    if (hasNewColumns) {
+        listSignals();
+    }
+    if (hasNewColumns || ticks_ == 0) {
+        for (std::size_t number = 0; number < watched_.size(); ++number) {
+            look(number, rows);
+        }
+    } else {
+        for (const std::uint32_t number : awake_.items()) {
+            look(number, rows);
         }
     }
     ticks_ += rows.end - rows.next;
@@ -95,7 +124,7 @@ void SignalWatch::keepTrace() {
 std::vector<SignalUse> SignalWatch::uses() const {
     std::vector<SignalUse> uses;
     for (const auto& [key, kept] : kept_) {
-        // Where no interface is declared, a name was absent until it first came.
+        // A name was absent while its column was idle, and before it first came.
         if (uses.emplace_back(kept).ticks < keptTicks_) {
             uses.back().see({});
         }

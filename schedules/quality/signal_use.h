@@ -19,7 +19,7 @@ struct SignalUse {
     bool varies = false;
     /// Of an output: whether some tick expects something of it.
     bool isCompared = false;
-    /// In which the simulator had the name.
+    /// In which it was looked at. It was absent in the others.
     Tick ticks = 0;
 
     void see(const Value& value);
@@ -47,12 +47,16 @@ private:
         std::vector<TickRange> skipped;
     };
 
+    void listSignals();
+    void look(std::size_t number, const Rows& rows);
     bool comparesAny(const Signal& signal, const Watched& watched, const Rows& rows) const;
 
     const Rules& rules_;
     Frame* frame_ = nullptr;
     /// One for each signal of the frame.
     std::vector<Watched> watched_;
+    AwakeList awake_;
+    std::size_t columnsSeen_ = 0;
     Tick ticks_ = 0;
     std::map<std::pair<bool, std::string>, SignalUse> kept_;
     Tick keptTicks_ = 0;

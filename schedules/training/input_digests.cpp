@@ -29,10 +29,11 @@ public:
     void reset() override { sum_ = 0; }
 
     void advance(Rows& rows) override {
-        for (const Signal& signal : frame_->signals()) {
-            if (signal.input != nullptr && !signal.isWired) {
-                addColumn(*signal.input, hash(signal.name, 0), rows);
-            }
+        if (columnsSeen_ != frame_->columnCount()) {
+            findInputs();
+        }
+        for (const std::uint32_t number : awake_.items()) {
+            addColumn(*inputs_[number]->input, hash(inputs_[number]->name, 0), rows);
         }
         rows.next = rows.end;
     }
@@ -40,6 +41,18 @@ public:
     std::uint64_t sum() const { return sum_; }
 
 private:
+    void findInputs() {
+        inputs_.clear();
+        awake_ = {};
+        for (const Signal& signal : frame_->signals()) {
+            if (signal.input != nullptr && !signal.isWired) {
+                inputs_.push_back(&signal);
+                awake_.add(signal.input);
+            }
+        }
+        columnsSeen_ = frame_->columnCount();
+    }
+
     void addColumn(const Column& column, std::uint64_t name, const Rows& rows) {
         for (Row row = rows.next; row < rows.end; ++row) {
             if (column.present(row)) {
@@ -55,6 +68,9 @@ private:
     }
 
     Frame* frame_ = nullptr;
+    std::vector<const Signal*> inputs_;
+    AwakeList awake_;
+    std::size_t columnsSeen_ = 0;
     std::uint64_t sum_ = 0;
 };
 

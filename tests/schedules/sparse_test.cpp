@@ -120,3 +120,16 @@ TEST_CASE("A sparse trace is recorded, converted and compared whole", "[sparse]"
     box.write("other.eso", box.trace());
     expect(box, "retick diff other.eso recorded." + format, 1, "tick 2001");
 }
+
+TEST_CASE("cover tells the signals that never come from those that come once", "[sparse]") {
+    Copier box;
+    for (int signal = 0; signal < kSignals - 1; ++signal) {
+        box.inputs[100 + 3 * signal][signal] = box.outputs[100 + 3 * signal][signal] = 1;
+    }
+    box.write("m.eso", box.trace());
+    const nlohmann::json model =
+        nlohmann::json::parse(box.run("retick cover --json -").out).at("models").at(0);
+    CHECK(model.at("inputs_never_varied") == nlohmann::json::array({"I699"}));
+    CHECK(model.at("outputs_never_changed") == nlohmann::json::array({"O699"}));
+    CHECK(model.at("outputs_never_compared").empty());
+}

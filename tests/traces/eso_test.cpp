@@ -1,5 +1,7 @@
 #include "traces/eso.h"
 
+#include <random>
+
 #include "tests/support/catch.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/trace_text.h"
@@ -171,6 +173,37 @@ TEST_CASE("The ESO writer lays a tick out for Esterel's simulator", "[eso]") {
     CHECK(text ==
           "! reset;\n% seed 1\n% - Output: X;\nA a_rather_long_input_name(-3)\n"
           "% Output: \"der(x)\"(2.0)\n%% state = \"idle\"\n;\n");
+}
+
+TEST_CASE("The ESO writer lists any mix of typed flags as it does single items", "[eso]") {
+    const std::vector<Type> types{Type::signal(Base::Pure), Type::variable(Base::Bool),
+                                  Type::signal(Base::Integer)};
+    const std::vector<std::vector<Value>> usual{{Value(), Value::pure()},
+                                                {Value::boolean(false), Value::boolean(true)},
+                                                {Value(), Value::integer(99'990'001)}};
+    std::mt19937 random(5);
+    for (int round = 0; round < 200; ++round) {
+        ColumnPool pool(1);
+        Layout layout;
+        std::string wanted = "% Output:";
+        for (std::size_t field = random() % 60, type = 0; field > 0; --field) {
+            type = random() % 4 == 0 ? random() % types.size() : type;
+            const std::string name = std::string(1 + (random() % 5 == 0 ? random() % 70 : 0), 'n') +
+                                     std::to_string(field);
+            const Value value = random() % 16 == 0 ? Value::any() : usual[type][random() % 2];
+            Column& column = pool.add(types[type]);
+            if (value != Value()) {
+                column.set(0, value);
+                wanted += " " + describe(name, value);
+            }
+            layout.fields.push_back({name, Side::Output, &column});
+        }
+        std::string text;
+        ByteSink sink(text);
+        kEsoFormat.write(sink, layout)->writeTick(0);
+        sink.flush();
+        REQUIRE(text == wanted + "\n;\n");
+    }
 }
 
 TEST_CASE("Amending an ESO tick leaves the rest as written", "[eso]") {

@@ -146,7 +146,10 @@ TEST_CASE("Skipping traces leads to the same ticks and lines as reading them", "
         RandomTraces random(seed);
         writeFile(box.path(name), random.write(name, seed < 2 ? 2000 : 5));
         TickColumns straight;
-        const auto buffers = TraceBuffer::readFile(box.path(name), straight);
+        std::vector<TraceBuffer> buffers;
+        for (const auto reader = openTrace(box.path(name), straight); reader->nextTrace();) {
+            buffers.push_back(TraceBuffer::read(*reader, straight));
+        }
         REQUIRE(buffers.size() == random.traces.size());
         for (std::size_t trace = 0; trace < buffers.size(); ++trace) {
             CAPTURE(name, seed, trace);

@@ -28,6 +28,8 @@ target_compile_features(retick_library PUBLIC cxx_std_20)
 retick_build_options(retick_library)
 retick_precompile(retick_library)
 retick_embed(retick_library components schedules)
+# Processors predict a few plain branches between steps much better than one jump through a table.
+set_property(SOURCE components/reaction/sorted_control.cpp PROPERTY COMPILE_OPTIONS -fno-jump-tables)
 
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(retick ${program_sources})

@@ -66,7 +66,8 @@ std::shared_ptr<Model> load(const Settings& link, const LinkContext& context) {
     const HostFiles files{headerOf(link, context), std::move(listed.hostCode),
                           context.expand(link["flags"].texts())};
     reaction::EngineStarter host = buildHost(lowered, files, context);
-    return reaction::makeModel(std::move(lowered.program), std::move(host));
+    return reaction::makeModel(std::move(lowered.program), reaction::Patience(context),
+                               std::move(host));
 }
 
 std::vector<fs::path> sources(const Settings& link, const LinkContext& context) {

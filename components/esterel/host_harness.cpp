@@ -1,5 +1,6 @@
 // Writes the calls of host code, by the conventions of Esterel v5's C interface. Esterel names are
-// valid in C, so they need no quoting.
+// valid in C, so they need no quoting. Compiling this is most of the time from an edit to the
+// verdict, so all calls are cases of one function, and leave what they can to retick.
 #include "components/esterel/host_harness.h"
 
 #include <fmt/format.h>
@@ -41,14 +42,14 @@ static {0} {3}({2}) __attribute__((weakref("{1}")));
 std::string typeSupport(const std::string& type) {
     return optionalFunction("void", "_" + type, fmt::format("{0}*, {0}", type),
                             "retick_assign_" + type) +
-           fmt::format(R"(static void retick_copy_{0}({0}* retick_to, {0} retick_from) {{
-    const int retick_is_array = !__builtin_types_compatible_p(__typeof__(retick_from), {0});
-    memset(retick_to, 0, sizeof({0}));
+           fmt::format(R"(static void* retick_copy_{0}({0}* retick_to, {0} retick_from) {{
     if (retick_assign_{0}_exists) {{
         retick_assign_{0}(retick_to, retick_from);
     }} else {{
+        const int retick_is_array = !__builtin_types_compatible_p(__typeof__(retick_from), {0});
         memcpy(retick_to, retick_is_array ? *(void**)&retick_from : &retick_from, sizeof({0}));
     }}
+    return retick_to;
 }}
 )",
                        type);
@@ -101,46 +102,61 @@ std::string declaration(const HostRoutine& routine, bool hasSources) {
     }
 }
 
-/// Declares `retick_SLOT` and fills it.
+std::string number(const HostType& type, std::size_t slot) {
+    const bool isReal = type.type == DataType::Float || type.type == DataType::Double;
+    return fmt::format("retick_host->retick_numbers[{}].retick_{}", slot,
+                       isReal ? "real" : "integer");
+}
+
+/// Declares `retick_SLOT`, which is a pointer for a host type.
 std::string receive(const HostType& type, std::size_t slot, bool isReference) {
-    if (type.type == DataType::String && isReference) {
+    if (type.type == DataType::String) {
         return fmt::format(
-            "    char retick_{0}[STRLEN + retick_size({0})];\n"
-            "    retick_get_bytes({0}, retick_{0}, sizeof retick_{0});\n",
+            fmt::runtime(isReference ? "    char* retick_{0} = retick_host->retick_bytes({0}, "
+                                       "STRLEN + retick_host->retick_size({0}));\n"
+                                     : "    char* retick_{0} = retick_host->retick_text({0});\n"),
             slot);
     }
     if (type.type != DataType::Opaque) {
-        return fmt::format("    {1} retick_{0} = retick_get_{1}({0});\n", slot, type.name);
+        return fmt::format("    {1} retick_{0} = ({1}){2};\n", slot, type.name, number(type, slot));
     }
-    std::string code =
-        fmt::format("    {1} retick_{0};\n    retick_get_bytes({0}, &retick_{0}, sizeof({1}));\n",
-                    slot, type.name);
+    std::string code = fmt::format(
+        "    {1}* retick_{0} = retick_host->retick_bytes({0}, sizeof({1}));\n", slot, type.name);
     if (isReference) {
-        code += fmt::format(
-            "    if (retick_size({0}) != 0) {{\n"
-            "        {1} retick_shared;\n"
-            "        retick_get_bytes({0}, &retick_shared, sizeof({1}));\n"
-            "        retick_copy_{1}(&retick_{0}, retick_shared);\n    }}\n",
-            slot, type.name);
+        code += fmt::format(R"(    if (retick_host->retick_size({0}) != 0) {{
+        retick_{0} = retick_copy_{1}(retick_host->retick_room(-1, sizeof({1})), *retick_{0});
+    }}
+)",
+                            slot, type.name);
     }
     return code;
 }
 
+/// The value of what `receive` has declared.
+std::string received(const HostType& type, std::size_t slot) {
+    return fmt::format(fmt::runtime(type.type == DataType::Opaque ? "(*retick_{})" : "retick_{}"),
+                       slot);
+}
+
 std::string reply(const HostType& type, std::size_t slot, const std::string& value) {
-    if (type.type != DataType::Opaque) {
-        return fmt::format("    retick_set_{}({}, ({}));\n", type.name, slot, value);
+    if (type.type == DataType::String) {
+        return fmt::format("    retick_host->retick_set_text({}, ({}));\n", slot, value);
     }
-    return fmt::format(
-        "    {1} retick_reply_{0};\n    retick_copy_{1}(&retick_reply_{0}, ({2}));\n"
-        "    retick_set_bytes({0}, &retick_reply_{0}, sizeof({1}));\n",
-        slot, type.name, value);
+    if (type.type == DataType::Opaque) {
+        return fmt::format(
+            "    retick_copy_{1}(retick_host->retick_room({0}, sizeof({1})), ({2}));\n", slot,
+            type.name, value);
+    }
+    return fmt::format("    {0} retick_reply_{1} = ({2});\n    {3} = retick_reply_{1}{4};\n",
+                       type.name, slot, value, number(type, slot),
+                       type.type == DataType::Boolean ? " != 0" : "");
 }
 
 std::string require(const HostRoutine& routine, std::string_view alias, const std::string& type) {
     return fmt::format(
         "    if (!retick_{0}_{1}_exists) {{\n"
-        "        retick_fail(\"a trace holds values of type '{1}' as text, so the host "
-        "code must define '{2}'\");\n    }}\n",
+        "        retick_host->retick_fail(\"a trace holds values of type '{1}' as text, so the "
+        "host code must define '{2}'\");\n    }}\n",
         alias, type, routine.name);
 }
 
@@ -148,56 +164,48 @@ std::string readText(const HostRoutine& routine) {
     const HostType& type = *routine.result;
     return require(routine, "read", type.name) +
            fmt::format(R"(    if (retick_check_{0}_exists && !retick_check_{0}(retick_0)) {{
-        retick_fail("'_check_{0}' refuses \"%s\" as a value of type '{0}'", retick_0);
+        retick_host->retick_fail("'_check_{0}' refuses \"%s\" as a value of type '{0}'", retick_0);
     }}
-    {0} retick_value;
-    memset(&retick_value, 0, sizeof({0}));
-    retick_read_{0}(&retick_value, retick_0);
+    {0}* retick_value = retick_host->retick_room(-1, sizeof({0}));
+    retick_read_{0}(retick_value, retick_0);
 )",
                        type.name) +
-           reply(type, 0, "retick_value");
-}
-
-std::string invocation(const HostRoutine& routine) {
-    std::vector<std::string> arguments;
-    arguments.reserve(routine.references.size() + routine.parameters.size());
-    for (const HostType& type : routine.references) {
-        arguments.push_back(
-            fmt::format("{}retick_{}", type.type == DataType::String ? "" : "&", arguments.size()));
-    }
-    while (arguments.size() < routine.references.size() + routine.parameters.size()) {
-        arguments.push_back(fmt::format("retick_{}", arguments.size()));
-    }
-    return fmt::format("{}({})", routine.name, fmt::join(arguments, ", "));
+           reply(type, 0, "*retick_value");
 }
 
 std::string body(const HostRoutine& routine) {
     std::string code;
-    std::size_t slot = 0;
+    std::vector<std::string> arguments;
     for (const HostType& type : routine.references) {
-        code += receive(type, slot++, true);
+        code += receive(type, arguments.size(), true);
+        arguments.push_back((type.type == DataType::String ? "" : "&") +
+                            received(type, arguments.size()));
     }
     for (const HostType& type : routine.parameters) {
-        code += receive(type, slot++, false);
+        code += receive(type, arguments.size(), false);
+        arguments.push_back(received(type, arguments.size()));
     }
+    const std::string call = fmt::format("{}({})", routine.name, fmt::join(arguments, ", "));
     switch (routine.form) {
         case Form::Constant:
             return reply(*routine.result, 0, routine.name) +
-                   fmt::format("    retick_set_boolean(1, __builtin_constant_p(({})));\n",
-                               routine.name);
+                   fmt::format("    {} = __builtin_constant_p(({}));\n",
+                               number({DataType::Boolean}, 1), routine.name);
         case Form::Function:
-            return code + reply(*routine.result, 0, invocation(routine));
+            return code + reply(*routine.result, 0, call);
         case Form::FromText:
             return code + readText(routine);
         case Form::ToText: {
             const std::string& type = routine.parameters.front().name;
             return code + require(routine, "write", type) +
-                   reply(*routine.result, 0, fmt::format("retick_write_{}(retick_0)", type));
+                   reply(*routine.result, 0,
+                         fmt::format("retick_write_{}({})", type, arguments[0]));
         }
         default:
-            code += fmt::format("    {};\n", invocation(routine));
-            for (slot = 0; slot < routine.references.size(); ++slot) {
-                code += reply(routine.references[slot], slot, fmt::format("retick_{}", slot));
+            code += fmt::format("    {};\n", call);
+            for (std::size_t slot = 0; slot < routine.references.size(); ++slot) {
+                const HostType& type = routine.references[slot];
+                code += reply(type, slot, received(type, slot));
             }
             return code;
     }
@@ -208,7 +216,7 @@ std::string body(const HostRoutine& routine) {
 std::string hostHarness(const std::vector<HostRoutine>& routines,
                         const std::filesystem::path& header, bool hasSources) {
     std::set<std::string> copiedTypes;
-    std::string functions;
+    std::string declarations;
     std::string cases;
     for (std::size_t index = 0; index < routines.size(); ++index) {
         const HostRoutine& routine = routines[index];
@@ -221,10 +229,8 @@ std::string hostHarness(const std::vector<HostRoutine>& routines,
                 copiedTypes.insert(type.name);
             }
         }
-        const std::string name = fmt::format("retick_call_{}_{}", index, routine.name);
-        functions += fmt::format("\n{}static void {}(void) {{\n{}}}\n",
-                                 declaration(routine, hasSources), name, body(routine));
-        cases += fmt::format("    case {}: {}(); break;\n", index, name);
+        declarations += declaration(routine, hasSources);
+        cases += fmt::format("case {}: {{\n{}    break;\n}}\n", index, body(routine));
     }
     std::string code =
         fmt::format("{}{}\n{}\n", kInterface, kPrelude, header.empty() ? "" : includeLine(header));
@@ -232,9 +238,9 @@ std::string hostHarness(const std::vector<HostRoutine>& routines,
         code += typeSupport(type);
     }
     return fmt::format(
-        "{}{}\nstatic void retick_dispatch(unsigned retick_routine) {{\n"
-        "    switch (retick_routine) {{\n{}    }}\n}}\n",
-        code, functions, cases);
+        "{}{}\nvoid retick_call_host(unsigned retick_routine, const RetickHost* retick_host) {{\n"
+        "switch (retick_routine) {{\n{}}}\n}}\n",
+        code, declarations, cases);
 }
 
 }  // namespace retick::esterel

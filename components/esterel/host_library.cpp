@@ -13,8 +13,10 @@
 namespace retick::esterel {
 namespace {
 
+using reaction::CallSite;
 using reaction::DataType;
 using reaction::Id;
+using reaction::Operand;
 using reaction::Packer;
 using reaction::Unpacker;
 
@@ -24,9 +26,34 @@ constexpr std::uint32_t kListConstants = reaction::kFirstOwnOperation;
 struct Signature {
     HostRoutine::Form form{};
     std::string name;
-    /// Those of the reference arguments, or that of the result.
-    std::vector<DataType> results;
-    std::uint32_t argumentCount = 0;
+    DataType result = DataType::Pure;
+};
+
+/// The memory that one call of host code has asked for. It is used again by the next.
+class Rooms {
+public:
+    void clear() { used_ = 0; }
+
+    /// Zeros.
+    char* take(std::size_t size) {
+        if (used_ == rooms_.size()) {
+            rooms_.emplace_back();
+        }
+        std::vector<Line>& room = rooms_[used_++];
+        if (room.size() * sizeof(Line) <= size) {
+            room.resize(size / sizeof(Line) + 1);
+        }
+        room[0] = {};
+        std::fill_n(room.begin() + 1, size / sizeof(Line), Line());
+        return room[0].bytes;
+    }
+
+private:
+    struct alignas(64) Line {
+        char bytes[64];
+    };
+    std::vector<std::vector<Line>> rooms_;
+    std::size_t used_ = 0;
 };
 
 class HostLibrary final : public reaction::Host {
@@ -35,15 +62,13 @@ public:
         Unpacker unpacker({reinterpret_cast<const unsigned char*>(setup.data()), setup.size()});
         const auto file = unpacker.take<std::string>();
         routines_.resize(unpacker.take<std::size_t>());
-        // A constant has a second result.
-        std::size_t slots = 2;
         for (Signature& routine : routines_) {
-            unpacker(routine.form, routine.name, routine.results, routine.argumentCount);
-            slots = std::max<std::size_t>(slots, routine.argumentCount);
+            unpacker(routine.form, routine.name, routine.result);
         }
-        in_.resize(slots);
-        out_.resize(slots);
-        texts_.resize(slots);
+        // A constant has a second result.
+        numbers_.resize(std::max<std::size_t>(unpacker.take<std::size_t>(), 2));
+        given_.resize(numbers_.size());
+        services_ = {numbers_.data(), size, bytes, text, room, setText, retick_fail};
         current = this;
         if (file.empty()) {
             return;
@@ -56,58 +81,76 @@ public:
         entry_ = reinterpret_cast<Entry>(entry);
     }
 
-    Value call(Id id, std::span<Value> arguments, reaction::Span /*span*/) override {
-        const Signature& routine = routines_[id];
+    void call(const CallSite& site, std::uint64_t* words, std::string* texts) override {
+        const Signature& routine = routines_[site.routine];
         if (routine.form == HostRoutine::Form::TaskResult) {
             throw Error(fmt::format("task '{}' returns, but a trace cannot tell the new values of "
                                     "its reference arguments",
                                     routine.name),
                         "let its return signal carry the result");
         }
-        for (std::size_t slot = 0; slot < arguments.size(); ++slot) {
-            const Value& argument = arguments[slot];
-            in_[slot] = {{argument.asInteger()}, argument.bytes().c_str(), argument.bytes().size()};
+        RetickNumber* number = numbers_.data();
+        for (const Operand& argument : site.arguments) {
+            const std::uint64_t word = words[argument.where];
+            number++->retick_integer = word == reaction::kUnwritten ? 0 : word;
         }
-        const RetickHostCall call{id, in_.data(), out_.data(), setBytes, keep, retick_fail};
-        entry_(&call);
-        if (routine.form != HostRoutine::Form::Procedure) {
-            return resultAt(0, routine.results.front());
+        site_ = &site;
+        texts_ = texts;
+        rooms_.clear();
+        entry_(site.routine, &services_);
+        for (std::size_t slot = 0; slot < site.results.size(); ++slot) {
+            const auto [where, type] = site.results[slot];
+            words[where] = reaction::isText(type) ? 0 : numbers_[slot].retick_integer;
+            if (type == DataType::Opaque) {
+                texts[where] = given_[slot];
+            }
         }
-        for (std::size_t slot = 0; slot < routine.results.size(); ++slot) {
-            arguments[slot] = resultAt(slot, routine.results[slot]);
-        }
-        return {};
     }
 
     std::vector<Value> knownConstants() {
         std::vector<Value> values(routines_.size());
         for (Id id = 0; id < values.size(); ++id) {
-            const Signature& routine = routines_[id];
-            if (routine.form == HostRoutine::Form::Constant &&
-                routine.results.front() != DataType::Opaque) {
-                const Value value = call(id, {}, {});
-                values[id] = out_[1].number.integer != 0 ? value : Value();
+            const DataType type = routines_[id].result;
+            if (routines_[id].form != HostRoutine::Form::Constant || type == DataType::Opaque) {
+                continue;
+            }
+            std::uint64_t word = 0;
+            std::string content;
+            call({.routine = id, .results = {{0, type}}}, &word, &content);
+            if (numbers_[1].retick_integer != 0) {
+                values[id] = Value(reaction::kindOf(type), word, std::move(content));
             }
         }
         return values;
     }
 
 private:
-    using Entry = void (*)(const RetickHostCall*);
+    using Entry = void (*)(unsigned routine, const RetickHost*);
 
-    static void setBytes(int slot, const void* bytes, unsigned long size) {
-        current->texts_[slot].assign(static_cast<const char*>(bytes), size);
+    static const std::string& argument(int slot) {
+        return current->texts_[current->site_->arguments[slot].where];
     }
 
-    static char* keep(const RetickSlot* text) {
-        return retick_lasting_bytes(text->bytes, text->size);
+    static unsigned long size(int slot) { return argument(slot).size(); }
+
+    static void* bytes(int slot, unsigned long size) {
+        char* const copy = current->rooms_.take(size);
+        argument(slot).copy(copy, size);
+        return copy;
     }
 
-    Value resultAt(std::size_t slot, DataType type) const {
-        const Kind kind = reaction::kindOf(type);
-        return kind == Kind::String
-                   ? Value::string(texts_[slot])
-                   : Value(kind, static_cast<std::uint64_t>(out_[slot].number.integer));
+    static char* text(int slot) { return retick_lasting_bytes(argument(slot).c_str(), size(slot)); }
+
+    static void* room(int slot, unsigned long size) {
+        char* const zeros = current->rooms_.take(size);
+        if (slot >= 0) {
+            current->given_[slot] = {zeros, size};
+        }
+        return zeros;
+    }
+
+    static void setText(int slot, const char* text) {
+        current->texts_[current->site_->results[slot].where] = text != nullptr ? text : "";
     }
 
     /// A worker's process has one at a time.
@@ -115,9 +158,14 @@ private:
 
     std::vector<Signature> routines_;
     Entry entry_ = nullptr;
-    std::vector<RetickSlot> in_;
-    std::vector<RetickSlot> out_;
-    std::vector<std::string> texts_;
+    RetickHost services_{};
+
+    /// Of the call that is under way.
+    const CallSite* site_ = nullptr;
+    std::string* texts_ = nullptr;
+    std::vector<RetickNumber> numbers_;
+    std::vector<std::string_view> given_;
+    Rooms rooms_;
 };
 
 std::unique_ptr<reaction::Host> openLibrary(std::string_view setup) {
@@ -141,15 +189,12 @@ reaction::WorkerHost workerHost(const std::filesystem::path& library,
     const auto area = std::make_unique_for_overwrite<unsigned char[]>(kWorkerAreaSize);
     Packer packer({area.get(), kWorkerAreaSize});
     packer(library.native(), routines.size());
+    std::size_t slots = 0;
     for (const HostRoutine& routine : routines) {
-        std::vector<DataType> results;
-        for (const HostType& type :
-             routine.result ? std::vector{*routine.result} : routine.references) {
-            results.push_back(type.type);
-        }
-        packer(routine.form, routine.name, results,
-               static_cast<std::uint32_t>(routine.references.size() + routine.parameters.size()));
+        packer(routine.form, routine.name, routine.result ? routine.result->type : DataType::Pure);
+        slots = std::max(slots, routine.references.size() + routine.parameters.size());
     }
+    packer(slots);
     Command command = builtInWorker(handle);
     command.folder = context.folder;
     return {std::move(command), std::string(area.get(), area.get() + packer.size()),

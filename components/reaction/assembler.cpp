@@ -163,12 +163,14 @@ Register Assembler::compute(Id id, Register into) {
             return into;
         }
         case Op::Call: {
-            CallSite site{expression.target, {}, 0, expression.type, expression.span};
+            std::vector<Operand> arguments;
+            arguments.reserve(operands.size());
             for (const Id operand : operands) {
-                site.arguments.push_back(
+                arguments.push_back(
                     {compute(operand, kNone), plan_.program.expressions[operand].type});
             }
-            return call(std::move(site), into);
+            return call(expression.target, std::move(arguments), {into, expression.type},
+                        expression.span);
         }
         case Op::Convert:
             return convert(expression, into);
@@ -268,8 +270,8 @@ Register Assembler::binary(Op op, DataType operands, Register into, Register lef
 void Assembler::combine(const Signal& signal, Register into, Register sofar, Register value,
                         Span span) {
     if (signal.combine == Op::Call) {
-        call({signal.combiner, {{sofar, signal.type}, {value, signal.type}}, 0, signal.type, span},
-             into);
+        call(signal.combiner, {{sofar, signal.type}, {value, signal.type}}, {into, signal.type},
+             span);
     } else if (signal.combine == Op::And || signal.combine == Op::Or) {
         if (signal.type != DataType::Boolean) {
             sofar = binary(Op::NotEqual, signal.type, kNone, sofar, kZero);
@@ -281,11 +283,15 @@ void Assembler::combine(const Signal& signal, Register into, Register sofar, Reg
     }
 }
 
-Register Assembler::call(CallSite site, Register into) {
-    into = orTemporary(into);
-    add(Opcode::Call, into, plan_.callSites.size());
+void Assembler::call(CallSite site) {
+    add(Opcode::Call, kNone, plan_.callSites.size());
     plan_.callSites.push_back(std::move(site));
-    return into;
+}
+
+Register Assembler::call(Id routine, std::vector<Operand> arguments, Operand into, Span span) {
+    into.where = orTemporary(into.where);
+    call({routine, std::move(arguments), {into}, span});
+    return into.where;
 }
 
 }  // namespace retick::reaction

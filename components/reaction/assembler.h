@@ -31,7 +31,9 @@ public:
     Register element(const Variable& array, const std::vector<Id>& indices);
     /// Folds `value` into `sofar`, as a further emission of the signal does.
     void combine(const Signal& signal, Register into, Register sofar, Register value, Span span);
-    Register call(CallSite site, Register into = kNone);
+    void call(CallSite site);
+    /// Calls a function. The register of `into` may be kNone, as above.
+    Register call(Id routine, std::vector<Operand> arguments, Operand into, Span span);
     /// A register that is free until the action ends.
     Register temporary();
 

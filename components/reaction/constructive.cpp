@@ -4,12 +4,20 @@
 #include <algorithm>
 
 #include "components/mutants.h"
-#include "components/reaction/sorted_code.h"
 
 namespace retick::reaction {
+namespace {
+
+/// How often a tick looks at the clock.
+constexpr std::size_t kRoundsPerGlance = 16;
+
+}  // namespace
 
 Constructive::Constructive(const Plan& plan, Effects& effects)
-    : TreeControl(plan, effects), progress_(plan.nodes.size()), possibleAt_(plan.signals.size()) {
+    : Control(plan, effects),
+      positions_(plan.nodes.size()),
+      progress_(plan.nodes.size()),
+      possibleAt_(plan.signals.size()) {
     for (Id signal = 0; signal < plan.signals.size(); ++signal) {
         possibleAt_[signal] = plan.signals[signal].isEmitted ? walk_ : 0;
     }
@@ -24,7 +32,10 @@ void Constructive::runThreads(bool isFirst) {
     Code code = isFirst ? run<Entry::Start>(root) : run<Entry::Resume>(root);
     std::uint64_t steps = steps_ - 1;
     std::size_t open = 0;
-    while (code == kBlocked) {
+    for (std::size_t round = 1; code == kBlocked; ++round) {
+        if (round % kRoundsPerGlance == 0) {
+            effects_.patience().checkLongTick(tick_, plan_.program, {});
+        }
         const bool hasMoved = std::exchange(steps, steps_) != steps_;
         if (hasMoved) {
             looksAhead_ = false;
@@ -86,7 +97,13 @@ Code Constructive::runAction(Id id, const Node& node) {
         return kBlocked;
     }
     ++steps_;
-    act(id);
+    if (node.what == Do::Emit) {
+        emit(id);
+    } else if (node.what == Do::Initialize) {
+        initialize(node);
+    } else {
+        perform(node.action);
+    }
     return kEnds;
 }
 
@@ -95,7 +112,7 @@ Code Constructive::runSequence(Id id, const Node& node) {
     if (node.childCount == 0) {
         return kEnds;
     }
-    const Id* children = plan_.childrenOf(node);
+    const std::span<const Id> children = plan_.childrenOf(node);
     Id index = entry == Entry::Start ? 0 : positions_[id].child;
     Code code = run<entry>(children[index]);
     while (code == kEnds && ++index < node.childCount) {
@@ -124,7 +141,7 @@ Code Constructive::runBranch(Id id, const Node& node) {
 template <Constructive::Entry entry>
 Code Constructive::runParallel(const Node& node) {
     Code highest = kEnds;
-    for (const Id child : std::span(plan_.childrenOf(node), node.childCount)) {
+    for (const Id child : plan_.childrenOf(node)) {
         Code& code = positions_[child].code;
         if (entry == Entry::Start || code == (entry == Entry::Resume ? kPauses : kBlocked)) {
             code = run<entry>(child);
@@ -173,7 +190,7 @@ Code Constructive::runTrap(Id id, const Node& node) {
     if constexpr (entry == Entry::Start) {
         child = 0;
     }
-    const Id* children = plan_.childrenOf(node);
+    const std::span<const Id> children = plan_.childrenOf(node);
     const Code code = run<entry>(children[child]);
     if (child != 0 || code <= kPauses || code == kBlocked) {
         return code;
@@ -188,7 +205,7 @@ Code Constructive::runTrap(Id id, const Node& node) {
 template <Constructive::Entry entry>
 Code Constructive::runAbort(Id id, const Node& node) {
     Progress& progress = progress_[id];
-    const Id* children = plan_.childrenOf(node);
+    const std::span<const Id> children = plan_.childrenOf(node);
     if (entry != Entry::Start && positions_[id].child != 0) {
         return run<entry>(children[positions_[id].child]);
     }
@@ -319,10 +336,57 @@ Constructive::Truth Constructive::foreseeCompound(const Condition& test) {
     }
 }
 
-std::unique_ptr<Control> makeConstructive(const Plan& plan, Effects& effects) {
-    if (plan.sorted) {
-        return makeSorted(plan, effects);
+void Constructive::saveThreads(ControlState& state) const {
+    if (!hasEnded_) {
+        listRestingPlaces(plan_.program.root, state);
     }
+}
+
+void Constructive::listRestingPlaces(Id id, ControlState& state) const {
+    for (;;) {
+        const Node& node = plan_.nodes[id];
+        const std::span<const Id> children = plan_.childrenOf(node);
+        if (node.what == Do::Parallel) {
+            for (const Id child : children) {
+                if (positions_[child].code == kPauses) {
+                    listRestingPlaces(child, state);
+                }
+            }
+            return;
+        }
+        const Id child = node.what == Do::Loop || node.what == Do::Scope ? 0 : positions_[id].child;
+        if (child >= node.childCount) {
+            state.push_back(id);
+            return;
+        }
+        id = children[child];
+    }
+}
+
+void Constructive::loadThreads(std::span<const std::uint32_t> threads) {
+    hasEnded_ = threads.empty();
+    for (Id id : threads) {
+        positions_[id].child = kNone;
+        for (Id parent = plan_.nodes[id].parent; parent != kNone; parent = plan_.nodes[id].parent) {
+            const Node& node = plan_.nodes[parent];
+            Position& position = positions_[parent];
+            const bool isLoaded = std::exchange(position.loadedAt, tick_) == tick_;
+            if (node.what == Do::Parallel && !isLoaded) {
+                for (const Id child : plan_.childrenOf(node)) {
+                    positions_[child].code = kEnds;
+                }
+            }
+            position.child = plan_.nodes[id].position;
+            positions_[id].code = kPauses;
+            if (isLoaded) {
+                break;
+            }
+            id = parent;
+        }
+    }
+}
+
+std::unique_ptr<Control> makeConstructive(const Plan& plan, Effects& effects) {
     return std::make_unique<Constructive>(plan, effects);
 }
 

@@ -14,11 +14,11 @@
 #include <set>
 #include <utility>
 
-#include "components/reaction/tree_control.h"
+#include "components/reaction/control.h"
 
 namespace retick::reaction {
 
-class Constructive final : public TreeControl {
+class Constructive final : public Control {
 public:
     Constructive(const Plan& plan, Effects& effects);
 
@@ -33,6 +33,16 @@ private:
         Proceed,  ///< Where it was blocked in this tick.
     };
     enum class Truth : std::uint8_t { False, True, Unknown };
+
+    /// What it says of a statement that is not active means nothing.
+    struct Position {
+        /// The child that is active, or kNone while none has started.
+        Id child = 0;
+        /// Of a branch of a Parallel and of the body of an Abort: how it has completed so far.
+        Code code = kEnds;
+        /// The last tick in which a saved state made it active.
+        std::uint64_t loadedAt = 0;
+    };
 
     struct Progress {
         /// Of an Abort or a Suspend: how many of its counts are set and how many delays have been
@@ -54,6 +64,9 @@ private:
     };
 
     void runThreads(bool isFirst) override;
+    void saveThreads(ControlState& state) const override;
+    void loadThreads(std::span<const std::uint32_t> threads) override;
+    void listRestingPlaces(Id id, ControlState& state) const;
 
     // What must run.
     template <Entry entry>
@@ -116,6 +129,8 @@ private:
     void listWaitsOfTest(Id statement, Id condition, std::vector<Wait>& waits);
     void listWaitsOfAction(Id statement, Id action, std::vector<Wait>& waits) const;
 
+    std::vector<Position> positions_;
+    bool hasEnded_ = false;
     std::vector<Progress> progress_;
     /// Grows with each step that is not blocked.
     std::uint64_t steps_ = 0;

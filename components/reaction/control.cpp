@@ -10,7 +10,7 @@ Control::Control(const Plan& plan, Effects& effects)
     for (Id id = 0; id < plan.signals.size(); ++id) {
         const SignalPlan& signal = plan.signals[id];
         signals_[id].isInput = signal.input != kNone;
-        signals_[id].isOutput = signal.output != kNone && signal.input == kNone;
+        signals_[id].isOutput = signal.output != kNone;
         if (signal.input != kNone && signal.output != kNone) {
             passedThrough_.push_back(id);
         }
@@ -23,15 +23,24 @@ Control::Control(const Plan& plan, Effects& effects)
 void Control::react() {
     ++tick_;
     emitted_.clear();
+    takeInputs();
     runThreads(!std::exchange(hasStarted_, true));
     for (const Id signal : emitted_) {
         report(signal);
     }
-    for (const Id signal : passedThrough_) {
-        report(signal);
-    }
     for (const Id signal : plan_.remembered) {
         remember(signal);
+    }
+}
+
+void Control::takeInputs() {
+    effects_.forEachGiven([this](Id signal) {
+        makePresent(signal);
+        signals_[signal].valuedAt = tick_;
+        signals_[signal].emitter = kNone;
+    });
+    for (std::size_t index = 0; effects_.writesPath() && index < passedThrough_.size(); ++index) {
+        ask(passedThrough_[index]);
     }
 }
 
@@ -53,6 +62,24 @@ void Control::remember(Id signal) {
     if (planned.keepsPrevious) {
         perform(planned.latch);
     }
+}
+
+void Control::renew(Id scope) {
+    for (const Id signal : plan_.program.statements[scope].signals) {
+        signals_[signal] = {};
+    }
+    perform(plan_.nodes[scope].action);
+}
+
+void Control::rememberSignalsOf(Id scope) {
+    for (const Id signal : plan_.program.statements[scope].signals) {
+        remember(signal);
+    }
+}
+
+std::vector<Id> Control::restingPlaces(std::span<const std::uint32_t> state) const {
+    const std::span<const std::uint32_t> threads = threadsOf(state);
+    return {threads.begin(), threads.end()};
 }
 
 void Control::save(ControlState& state) const {
@@ -91,23 +118,16 @@ void Control::load(std::span<const std::uint32_t> state) {
     }
 }
 
-bool Control::ask(Id signal) {
-    SignalState& state = signals_[signal];
-    state.askedAt = tick_;
-    if (!effects_.isGiven(plan_.signals[signal].input)) {
-        return false;
+void Control::ask(Id signal) {
+    if (std::exchange(signals_[signal].askedAt, tick_) != tick_) {
+        effects_.writeInput(plan_.signals[signal].input);
     }
-    state.presentAt = state.valuedAt = tick_;
-    state.emitter = kNone;
-    return true;
 }
 
 void Control::emitValue(Id statement) {
     const Node& node = plan_.nodes[statement];
     SignalState& state = signals_[node.target];
-    if (state.isInput && state.askedAt != tick_) {
-        ask(node.target);
-    }
+    dependOn(node.target);
     if (state.valuedAt != tick_) {
         perform(node.action);
         state.valuedAt = tick_;

@@ -13,7 +13,7 @@ namespace retick::reaction {
 /// Control between two ticks, in one spelling for each state. Empty before the first tick.
 using ControlState = std::vector<std::uint32_t>;
 
-/// What the two disciplines share.
+/// What the ways to run threads share.
 class Control {
 public:
     Control(const Plan& plan, Effects& effects);
@@ -25,7 +25,7 @@ public:
     void load(std::span<const std::uint32_t> state);
 
     /// The statements at which the threads of a state rest.
-    virtual std::vector<Id> restingPlaces(std::span<const std::uint32_t> state) const = 0;
+    virtual std::vector<Id> restingPlaces(std::span<const std::uint32_t> state) const;
 
 protected:
     /// Each `At` is the last tick in which that was so, which spares clearing them.
@@ -38,7 +38,6 @@ protected:
         /// An Emit that was last found to be still possible.
         Id possibleEmitter = kNone;
         bool isInput = false;
-        /// Whether it is an output and no input.
         bool isOutput = false;
         bool wasPresent = false;
     };
@@ -54,8 +53,8 @@ protected:
 
     /// As far as is known now.
     bool isPresent(Id signal) {
-        const SignalState& state = signals_[signal];
-        return state.presentAt == tick_ || (state.isInput && state.askedAt != tick_ && ask(signal));
+        dependOn(signal);
+        return signals_[signal].presentAt == tick_;
     }
     void emit(Id statement) {
         const Node& node = plan_.nodes[statement];
@@ -73,8 +72,11 @@ protected:
     }
     void perform(Id action) { effects_.perform(prepare(action)); }
     bool test(Id action) { return effects_.test(prepare(action)); }
-    /// Keeps a signal's presence and value for the next tick.
-    void remember(Id signal);
+    void initialize(const Node& node) { perform(node.action + (isPresent(node.target) ? 1 : 0)); }
+    /// Gives a Scope fresh signals and variables.
+    void renew(Id scope);
+    /// Keeps their presence and values for the next tick.
+    void rememberSignalsOf(Id scope);
 
     const Plan& plan_;
     Effects& effects_;
@@ -82,7 +84,14 @@ protected:
     std::uint64_t tick_ = 1;
 
 private:
-    bool ask(Id signal);
+    /// A path must name each input that had a say in it.
+    void dependOn(Id signal) {
+        if (effects_.writesPath() && signals_[signal].isInput) {
+            ask(signal);
+        }
+    }
+    void ask(Id signal);
+    void takeInputs();
     void emitValue(Id statement);
     const Action& prepare(Id action) {
         const Action& prepared = plan_.actions[action];
@@ -93,6 +102,7 @@ private:
     }
     void providePresence(const Action& action);
     void report(Id signal);
+    void remember(Id signal);
 
     bool hasStarted_ = false;
     std::vector<Id> emitted_;
@@ -100,7 +110,9 @@ private:
     std::vector<Id> withPast_;
 };
 
+/// For S, for Esterel that has sorted code, and for any Esterel.
 std::unique_ptr<Control> makePrioritized(const Plan& plan, Effects& effects);
+std::unique_ptr<Control> makeSorted(const Plan& plan, Effects& effects);
 std::unique_ptr<Control> makeConstructive(const Plan& plan, Effects& effects);
 
 }  // namespace retick::reaction

@@ -6,6 +6,10 @@ namespace retick::reaction {
 namespace {
 
 constexpr std::size_t kMostNotes = std::size_t{1} << 20;
+/// A path with more instructions, or more inputs, than this is not written down.
+constexpr std::size_t kLongestPath = 4096;
+/// Sorted code passes over absent inputs, and so beats a cache that must look at more than these.
+constexpr std::size_t kMostInputsIfSorted = 256;
 
 /// The instruction that leaves unless a comparison of integers gives `holds`.
 Instruction exitUnless(const Instruction& comparison, bool holds, Id exit) {
@@ -64,14 +68,17 @@ void Effects::write(const Instruction* code, std::size_t size) {
     writesPath_ = path_.code.size() < kLongestPath;
 }
 
+void Effects::writeInput(Id input) {
+    path_.inputs.push_back(input);
+    writesPath_ = path_.inputs.size() < (plan_.sorted ? kMostInputsIfSorted : kLongestPath);
+}
+
 void Effects::set(Register where, bool value) {
     const std::array<Instruction, 2> code{{{Opcode::Move, where, value ? kOne : kZero}}};
     run(code.data(), 1);
 }
 
-bool Effects::test(const Action& action) {
-    perform(action);
-    bool holds = store_.words[action.result] != 0;
+bool Effects::followTest(const Action& action, bool holds) {
     if (!known_.empty()) {
         holds = known_.front() != 0;
         known_ = known_.subspan(1);

@@ -4,6 +4,7 @@
 // tests on data. So a tick can be written down as a Path, and repeated without control.
 #pragma once
 
+#include <bit>
 #include <span>
 #include <vector>
 
@@ -40,10 +41,8 @@ struct Note {
 
 class Effects {
 public:
-    /// A path with more instructions than this is not written down.
-    static constexpr std::size_t kLongestPath = 4096;
-
-    Effects(const Plan& plan, Store& store) : plan_(plan), store_(store) {}
+    Effects(const Plan& plan, Store& store, Patience patience)
+        : plan_(plan), store_(store), patience_(patience) {}
 
     /// Makes the counters, and tells which one stands for each watch.
     std::vector<Id> count(const std::vector<Watch>& watches);
@@ -54,11 +53,18 @@ public:
     /// That of the last tick, or null if it was not written down.
     const Path* path() const { return writesPath_ ? &path_ : nullptr; }
 
-    bool isGiven(Id input) {
-        if (writesPath_) {
-            path_.inputs.push_back(input);
+    bool writesPath() const { return writesPath_; }
+    /// Adds an input to those on which the path depends.
+    void writeInput(Id input);
+
+    /// Gives each input signal that is present.
+    template <typename Visit>
+    void forEachGiven(const Visit& visit) const {
+        for (std::size_t word = 0; word * 64 < plan_.inputs.size(); ++word) {
+            for (std::uint64_t bits = inputs_[word]; bits != 0; bits &= bits - 1) {
+                visit(plan_.inputs[word * 64 + std::countr_zero(bits)]);
+            }
         }
-        return bitAt(inputs_, input);
     }
     void report(Id output) { outputs_[output / 64] |= std::uint64_t{1} << (output % 64); }
     void perform(const Action& action) {
@@ -68,7 +74,11 @@ public:
     }
     void set(Register where, bool value);
     /// Performs the action, and tells whether its result holds.
-    bool test(const Action& action);
+    bool test(const Action& action) {
+        perform(action);
+        const bool holds = store_.words[action.result] != 0;
+        return writesPath_ || isCatchingUp() ? followTest(action, holds) : holds;
+    }
 
     void noteStart(Id statement, Id detail = 0) {
         if (isWatched_) {
@@ -87,6 +97,7 @@ public:
     /// Whether the data is ahead of control, which is still catching up with `known`.
     bool isCatchingUp() const { return !known_.empty(); }
     const Store& store() const { return store_; }
+    Patience& patience() { return patience_; }
 
 private:
     void run(const Instruction* code, std::size_t size) {
@@ -98,12 +109,14 @@ private:
         }
     }
     void write(const Instruction* code, std::size_t size);
+    bool followTest(const Action& action, bool holds);
     void writeTest(const Action& action, bool holds);
     void note(const Watch& what);
     std::size_t eventNumber(const Watch& what) const;
 
     const Plan& plan_;
     Store& store_;
+    Patience patience_;
     Row row_ = 0;
     const std::uint64_t* inputs_ = nullptr;
     std::uint64_t* outputs_ = nullptr;

@@ -7,18 +7,25 @@ namespace {
 
 /// So many new paths may be written down before the cache must show some use.
 constexpr Tick kFirstTrial = 512;
+/// A tick that is too long to be written down counts as so many.
+constexpr Tick kLongTickWeight = 64;
+
+std::unique_ptr<Control> makeControl(const Plan& plan, Effects& effects) {
+    if (plan.program.discipline == Discipline::Prioritized) {
+        return makePrioritized(plan, effects);
+    }
+    return plan.sorted ? makeSorted(plan, effects) : makeConstructive(plan, effects);
+}
 
 }  // namespace
 
 Engine::Engine(std::shared_ptr<const Plan> plan, std::unique_ptr<Host> host,
-               const std::vector<Watch>& watches, CacheLimits limits)
+               const std::vector<Watch>& watches, Patience patience, CacheLimits limits)
     : plan_(std::move(plan)),
       store_(*plan_, std::move(host)),
       ports_(*plan_, store_),
-      effects_(*plan_, store_),
-      control_(plan_->program.discipline == Discipline::Prioritized
-                   ? makePrioritized(*plan_, effects_)
-                   : makeConstructive(*plan_, effects_)),
+      effects_(*plan_, store_, patience),
+      control_(makeControl(*plan_, effects_)),
       limits_(limits),
       ticksToCache_(limits.firstTick) {
     if (!watches.empty()) {
@@ -48,6 +55,7 @@ void Engine::advance(Rows& rows) {
 void Engine::runBatch(Rows& rows, Row end) {
     const Row plainEnd = takesNotes_ && end == rows.end ? end - 1 : end;
     while (rows.next < plainEnd) {
+        effects_.patience().checkAbort();
         if (cache_) {
             runCached(rows, plainEnd);
         } else if (ticksToCache_ > 0) {
@@ -93,7 +101,7 @@ void Engine::learn(Row row) {
         cache_->add(*path, ports_.inputs(row), ports_.outputs(row), stateOfControl_);
     }
     state_ = stateOfControl_;
-    ++learned_;
+    learned_ += effects_.path() != nullptr ? 1 : kLongTickWeight;
 }
 
 /// A program that hardly repeats itself is run by control, for longer each time.
@@ -101,7 +109,7 @@ void Engine::dropCache() {
     awakenControl();
     cache_.reset();
     wasted_ = repeated_ >= learned_ ? 0 : std::min(wasted_ + 1, 16U);
-    ticksToCache_ = wasted_ == 0 ? 0 : learned_ << (wasted_ + 5);
+    ticksToCache_ = wasted_ == 0 ? 0 : learned_ << (wasted_ + 7);
 }
 
 void Engine::runByControl(Row row, std::vector<Note>* notes) {

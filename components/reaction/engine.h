@@ -17,7 +17,7 @@ struct CacheLimits {
 class Engine final : public Probe, public Explainer {
 public:
     Engine(std::shared_ptr<const Plan> plan, std::unique_ptr<Host> host,
-           const std::vector<Watch>& watches, CacheLimits limits = {});
+           const std::vector<Watch>& watches, Patience patience = {}, CacheLimits limits = {});
 
     void connect(Wiring& wiring) override { ports_.connect(wiring); }
     void reset() override;

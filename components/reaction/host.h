@@ -1,21 +1,22 @@
 // How a reaction program calls code in another language.
 #pragma once
 
-#include <span>
+#include <cstdint>
+#include <string>
 
-#include "components/reaction/program.h"
+#include "components/reaction/plan.h"
 
 namespace retick::reaction {
 
-/// The routines of one trace of a program. An Opaque value is a String of its bytes, and is empty
-/// while it is unwritten. A fault is an Error; the engine adds the place of the call.
+/// The routines of one trace of a program. A fault is an Error; the engine adds the call's place.
 class Host {
 public:
     virtual ~Host() = default;
 
-    /// Calls `Program::routines[routine]` for the source at `span`, and gives its result. A
-    /// procedure's reference arguments come first, and it changes them in place.
-    virtual Value call(Id routine, std::span<Value> arguments, Span span) = 0;
+    /// Takes the arguments from the registers, and puts there the result, or a procedure's
+    /// reference arguments. Only a reference can be unwritten, and its text is then empty. The text
+    /// of an Opaque value is its bytes.
+    virtual void call(const CallSite& site, std::uint64_t* words, std::string* texts) = 0;
 };
 
 }  // namespace retick::reaction

@@ -23,8 +23,8 @@ Id findInstantaneousLoop(const Plan& plan) {
 
 class PlannedModel final : public ProgramModel {
 public:
-    PlannedModel(std::shared_ptr<const Plan> plan, EngineStarter host)
-        : plan_(std::move(plan)), host_(std::move(host)) {}
+    PlannedModel(std::shared_ptr<const Plan> plan, Patience patience, EngineStarter host)
+        : plan_(std::move(plan)), patience_(patience), host_(std::move(host)) {}
 
     const Program& program() const override { return plan_->program; }
 
@@ -32,7 +32,7 @@ public:
 
     std::unique_ptr<Probe> startProbe(std::vector<Watch> watches) const override {
         return host_ ? host_(plan_, std::move(watches))
-                     : std::make_unique<Engine>(plan_, nullptr, watches);
+                     : std::make_unique<Engine>(plan_, nullptr, watches, patience_);
     }
 
     std::shared_ptr<ProgramModel> with(Program changed) const override {
@@ -43,19 +43,20 @@ public:
             throw Error(
                 plan->program.at(plan->program.statements[loop].span, "instantaneous loop"));
         }
-        return std::make_shared<PlannedModel>(std::move(plan), host_);
+        return std::make_shared<PlannedModel>(std::move(plan), patience_, host_);
     }
 
 private:
     std::shared_ptr<const Plan> plan_;
+    Patience patience_;
     EngineStarter host_;
 };
 
 }  // namespace
 
-std::shared_ptr<ProgramModel> makeModel(Program program, EngineStarter host) {
+std::shared_ptr<ProgramModel> makeModel(Program program, Patience patience, EngineStarter host) {
     return std::make_shared<PlannedModel>(std::make_shared<const Plan>(std::move(program)),
-                                          std::move(host));
+                                          patience, std::move(host));
 }
 
 }  // namespace retick::reaction

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "components/mutants.h"
+#include "components/reaction/patience.h"
 #include "components/reaction/program.h"
 #include "components/simulator.h"
 
@@ -43,6 +44,7 @@ using EngineStarter =
     std::function<std::unique_ptr<Probe>(std::shared_ptr<const Plan>, std::vector<Watch>)>;
 
 /// Throws Error if the program is nested too deeply. `host` is needed only if it calls a routine.
-std::shared_ptr<ProgramModel> makeModel(Program program, EngineStarter host = {});
+std::shared_ptr<ProgramModel> makeModel(Program program, Patience patience = {},
+                                        EngineStarter host = {});
 
 }  // namespace retick::reaction

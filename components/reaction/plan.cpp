@@ -83,6 +83,12 @@ private:
                 assembler_.move(signal.type, planned.previous, planned.value);
                 planned.latch = assembler_.end();
             }
+            if (signal.fromText != kNone) {
+                assembler_.begin();
+                assembler_.call(signal.fromText, {{planned.value, DataType::String}},
+                                {planned.value, signal.type}, signal.span);
+                planned.parse = assembler_.end();
+            }
             if (signal.isOutput && !signal.hidesValue) {
                 planned.report = planReport(signal, planned);
             }
@@ -93,8 +99,8 @@ private:
         assembler_.begin();
         Register value = planned.value;
         if (signal.toText != kNone) {
-            value = assembler_.call(
-                {signal.toText, {{value, signal.type}}, 0, DataType::String, signal.span});
+            value = assembler_.call(signal.toText, {{value, signal.type}},
+                                    {kNone, DataType::String}, signal.span);
         }
         assembler_.add(isText(signal.type) ? Opcode::ReportText : Opcode::Report, planned.output,
                        value);
@@ -258,13 +264,13 @@ private:
     }
 
     Id planCall(const Statement& statement) {
-        CallSite site{statement.target, {}, statement.variables.size()};
-        site.span = statement.span;
+        CallSite site{.routine = statement.target, .span = statement.span};
         assembler_.begin();
         for (const Id variable : statement.variables) {
             site.arguments.push_back(
                 {plan_.variables[variable], program_.variables[variable].type});
         }
+        site.results = site.arguments;
         for (const Id argument : statement.arguments) {
             site.arguments.push_back(
                 {assembler_.evaluate(argument), program_.expressions[argument].type});
@@ -379,7 +385,7 @@ private:
 Plan::Plan(Program source, const Plan* original) : program(std::move(source)) {
     Planner(*this).run(original);
     if (program.discipline == Discipline::Constructive) {
-        sorted = sortCode(*this);
+        sorted = SortedCode::of(*this);
     }
 }
 

@@ -13,6 +13,11 @@ namespace retick::reaction {
 /// The most traps that one exit may leave, so that a set of completion codes fits in a word.
 inline constexpr std::uint32_t kMaxTrapsLeft = 60;
 
+/// How a statement completes in a tick: it ends, pauses, or leaves `code - 1` traps.
+using Code = std::uint32_t;
+inline constexpr Code kEnds = 0;
+inline constexpr Code kPauses = 1;
+
 /// A signal that some code reads. Control must wait for its value, or put its presence in `into`.
 struct Need {
     Op op;
@@ -80,6 +85,8 @@ struct SignalPlan {
     /// The actions that give an output its value, and that keep the value for the next tick.
     Id report = kNone;
     Id latch = kNone;
+    /// The action that makes the value of an Opaque input from the text in its register.
+    Id parse = kNone;
     /// The Scope that lists it.
     Id scope = kNone;
     bool isEmitted = false;
@@ -109,13 +116,13 @@ struct Operand {
 
 struct CallSite {
     Id routine;
-    std::vector<Operand> arguments;
-    std::size_t referenceCount = 0;
-    DataType result = DataType::Pure;
+    std::vector<Operand> arguments{};
+    /// A procedure's reference arguments, which come first, or a function's result.
+    std::vector<Operand> results{};
     Span span{};
 };
 
-struct SortedCode;
+class SortedCode;
 
 struct Plan {
     /// With `original`, it keeps all that the original keeps, so that their states are alike.
@@ -147,7 +154,12 @@ struct Plan {
     /// Of a constructive program, if one order suits all of its ticks.
     std::shared_ptr<const SortedCode> sorted;
 
-    const Id* childrenOf(const Node& node) const { return childLists.data() + node.firstChild; }
+    std::span<const Id> childrenOf(const Node& node) const {
+        return {childLists.data() + node.firstChild, node.childCount};
+    }
+    std::span<const Trigger> triggersOf(const Node& node) const {
+        return {triggers.data() + node.firstTrigger, node.triggerCount};
+    }
     /// For each statement, whether it is one of `statements` or holds one.
     std::vector<bool> around(const std::vector<Id>& statements) const;
     std::span<const Need> needsOf(const Action& action) const {

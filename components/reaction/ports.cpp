@@ -241,12 +241,12 @@ void Ports::loadOthers(Row row) {
 }
 
 void Ports::loadText(Id id, Row row) {
-    const Signal& signal = plan_.program.signals[id];
-    Value value = inputColumns_[plan_.signals[id].input]->value(row);
-    if (signal.fromText != kNone) {
-        value = store_.call(signal.fromText, {&value, 1}, signal.span);
+    const SignalPlan& signal = plan_.signals[id];
+    store_.words[signal.value] = 0;
+    store_.texts[signal.value] = inputColumns_[signal.input]->bytes(row);
+    if (signal.parse != kNone) {
+        store_.execute(&plan_.code[plan_.actions[signal.parse].first], row);
     }
-    store_.write(plan_.signals[id].value, value);
 }
 
 void Ports::storeVariable(const VariablePort<Column>& output, Row row) {

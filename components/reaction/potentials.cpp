@@ -82,7 +82,7 @@ Constructive::Codes Constructive::canSequence(Id id, const Node& node) {
     if (node.childCount == 0) {
         return kCanEnd;
     }
-    const Id* children = plan_.childrenOf(node);
+    const std::span<const Id> children = plan_.childrenOf(node);
     Id index = entry == Entry::Start ? 0 : positions_[id].child;
     Codes codes = can<entry>(children[index]);
     while ((codes & kCanEnd) != 0 && ++index < node.childCount) {
@@ -93,7 +93,7 @@ Constructive::Codes Constructive::canSequence(Id id, const Node& node) {
 
 template <Constructive::Entry entry>
 Constructive::Codes Constructive::canBranch(Id id, const Node& node) {
-    const Id* children = plan_.childrenOf(node);
+    const std::span<const Id> children = plan_.childrenOf(node);
     if (entry != Entry::Start && positions_[id].child != kNone) {
         return can<entry>(children[positions_[id].child]);
     }
@@ -111,7 +111,7 @@ Constructive::Codes Constructive::canBranch(Id id, const Node& node) {
 template <Constructive::Entry entry>
 Constructive::Codes Constructive::canParallel(const Node& node) {
     Codes codes = kCanEnd;
-    for (const Id child : std::span(plan_.childrenOf(node), node.childCount)) {
+    for (const Id child : plan_.childrenOf(node)) {
         const Code code = positions_[child].code;
         const bool goesOn =
             entry == Entry::Start || code == (entry == Entry::Resume ? kPauses : kBlocked);
@@ -143,7 +143,7 @@ Constructive::Codes Constructive::canStartScope(Id id, const Node& node) {
 
 template <Constructive::Entry entry>
 Constructive::Codes Constructive::canTrap(Id id, const Node& node) {
-    const Id* children = plan_.childrenOf(node);
+    const std::span<const Id> children = plan_.childrenOf(node);
     if (entry != Entry::Start && positions_[id].child != 0) {
         return can<entry>(children[1]);
     }
@@ -158,7 +158,7 @@ Constructive::Codes Constructive::canTrap(Id id, const Node& node) {
 template <Constructive::Entry entry>
 Constructive::Codes Constructive::canAbort(Id id, const Node& node) {
     const Progress& progress = progress_[id];
-    const Id* children = plan_.childrenOf(node);
+    const std::span<const Id> children = plan_.childrenOf(node);
     if (entry != Entry::Start && positions_[id].child != 0) {
         return can<entry>(children[positions_[id].child]);
     }
@@ -255,12 +255,12 @@ void Constructive::failCausality() {
 void Constructive::listWaits(Id id, std::vector<Wait>& waits) {
     const Node& node = plan_.nodes[id];
     const Progress& progress = progress_[id];
-    const Id* children = plan_.childrenOf(node);
+    const std::span<const Id> children = plan_.childrenOf(node);
     const auto trigger = [&](Id index) { return plan_.triggers[node.firstTrigger + index]; };
     if (node.childCount == 0) {
         listWaitsOfAction(id, node.action, waits);
     } else if (node.what == Do::Parallel) {
-        for (const Id child : std::span(children, node.childCount)) {
+        for (const Id child : children) {
             if (positions_[child].code == kBlocked) {
                 listWaits(child, waits);
             }

@@ -10,10 +10,11 @@
 namespace retick::reaction {
 namespace {
 
-/// A tick that jumps more often than this is taken to be endless.
 /// From so many jumps on, a tick is watched for a state that comes again.
 constexpr std::uint64_t kFirstCheckpoint = 1024;
 constexpr std::size_t kComparisonsPerCheckpoint = 64;
+/// How often a tick looks at the clock.
+constexpr std::uint64_t kJumpsPerGlance = 256;
 
 class Prioritized final : public Control {
 public:
@@ -72,7 +73,7 @@ private:
     void link(Id id, Id next) {
         behind_[id] = next;
         const Node& node = plan_.nodes[id];
-        const Id* children = plan_.childrenOf(node);
+        const std::span<const Id> children = plan_.childrenOf(node);
         for (std::uint32_t index = 0; index < node.childCount; ++index) {
             const bool hasNext = node.what == Do::Sequence && index + 1 < node.childCount;
             link(children[index], hasNext ? children[index + 1] : next);
@@ -333,7 +334,11 @@ private:
 
     /// Brent's search for a cycle finds most endless ticks long before the limit does.
     void countJump(Id jump, Id self) {
-        if (++jumps_ < kFirstCheckpoint || effects_.isCatchingUp()) {
+        if (++jumps_ % kJumpsPerGlance == 0) {
+            effects_.patience().checkLongTick(tick_, plan_.program,
+                                              plan_.program.statements[jump].span);
+        }
+        if (jumps_ < kFirstCheckpoint || effects_.isCatchingUp()) {
             return;
         }
         const std::vector<std::uint64_t>& words = effects_.store().words;
@@ -357,7 +362,7 @@ private:
         forEachLive([&](Id id) { state.push_back(bitAt(ready_.data(), threads_[id].rank)); });
         for (const SignalState& signal : signals_) {
             state.push_back((signal.presentAt == tick_ ? 1 : 0) |
-                            (signal.valuedAt == tick_ ? 2 : 0) | (signal.askedAt == tick_ ? 4 : 0));
+                            (signal.valuedAt == tick_ ? 2 : 0));
         }
         return state;
     }

@@ -1,127 +1,53 @@
-// Ranks the steps of a graph, and lists those that do something.
+// Lists the steps that do something, and numbers the turns and the cues.
 #include "components/reaction/sorted_code.h"
 
 #include <algorithm>
-#include <functional>
-#include <queue>
+#include <utility>
+
+#include "components/reaction/step_order.h"
 
 namespace retick::reaction {
 namespace {
 
-template <typename Visit>
-void forEachNext(const StepGraph& graph, const Step& step, const Visit& visit) {
-    const auto visitIfThere = [&](Id next) {
-        if (next != kNone) {
-            visit(next);
-        }
-    };
-    visitIfThere(step.next);
-    if (step.move == Move::Switch || step.move == Move::Join) {
-        std::for_each_n(&graph.tables[step.other], step.detail, visitIfThere);
-    } else {
-        visitIfThere(step.other);
-    }
-}
+/// Fewer tests in a row are made faster one by one.
+constexpr std::size_t kShortestRun = 4;
 
-/// Where there is a choice, the order is that of the source. Fewer steps come back from a cycle.
-std::vector<Id> sortSteps(StepGraph& graph) {
-    std::sort(graph.orders.begin(), graph.orders.end());
-    std::vector<Id> firstOrders(graph.steps.size(), kNone);
-    for (Id index = graph.orders.size(); index-- > 0;) {
-        firstOrders[graph.orders[index].first] = index;
-    }
-    const auto forEachSuccessor = [&](Id id, const auto& visit) {
-        forEachNext(graph, graph.steps[id], visit);
-        for (Id index = firstOrders[id];
-             index < graph.orders.size() && graph.orders[index].first == id; ++index) {
-            visit(graph.orders[index].second);
-        }
-    };
-    std::vector<std::uint32_t> waitsFor(graph.steps.size());
-    for (Id id = 0; id < graph.steps.size(); ++id) {
-        forEachSuccessor(id, [&](Id successor) { ++waitsFor[successor]; });
-    }
-    std::vector<Id> order;
-    order.reserve(graph.steps.size());
-    // The steps that were passed over, and have become free since.
-    std::priority_queue<Id, std::vector<Id>, std::greater<>> late;
-    for (Id front = 0; front < graph.steps.size(); ++front) {
-        for (Id id = waitsFor[front] == 0 ? front : kNone; id != kNone;) {
-            order.push_back(id);
-            forEachSuccessor(id, [&](Id successor) {
-                if (--waitsFor[successor] == 0 && successor < front) {
-                    late.push(successor);
-                }
-            });
-            id = late.empty() ? kNone : late.top();
-            if (id != kNone) {
-                late.pop();
-            }
-        }
-    }
-    return order;
-}
-
-/// A thread that has waited for a later step than a signal's need not wait for that signal.
-void dropNeedlessWaits(StepGraph& graph, const std::vector<Id>& order) {
-    std::vector<Id> places(order.size());
-    for (Id place = 0; place < order.size(); ++place) {
-        places[order[place]] = place;
-    }
-    std::vector<Id> awaited(order.size());
-    for (const auto& [before, behind] : graph.orders) {
-        awaited[behind] = places[before];
-    }
-    // When a step runs, all that stands before this place has run or never will.
-    std::vector<Id> settled(order.size(), kNone);
-    settled[graph.start] = settled[graph.resume] = 0;
-    for (const Id id : order) {
-        Step& step = graph.steps[id];
-        if (step.move == Move::Wait && awaited[step.next] < settled[id]) {
-            step.move = Move::Pass;
-        }
-        const Id place = step.move == Move::Wait   ? places[step.next]
-                         : step.move == Move::Join ? places[id]
-                                                   : settled[id];
-        forEachNext(graph, step, [&](Id next) { settled[next] = std::min(settled[next], place); });
-    }
-}
-
-/// Lists the steps last first, so that all that one leads to is known.
 class Lister {
 public:
-    Lister(const StepGraph& graph, const std::vector<Id>& order, bool keepsNotes)
+    Lister(const StepGraph& graph, const std::vector<Id>& order, const Places& places)
         : graph_(graph),
           order_(order),
-          keepsNotes_(keepsNotes),
+          places_(places),
           listed_(graph.steps.size()),
-          ranks_(graph.steps.size(), kNone) {}
+          turnOfStep_(graph.steps.size(), kNone) {}
 
     Listing run() {
-        for (const Step& step : graph_.steps) {
-            if (step.move == Move::Wait || step.move == Move::Arm) {
-                ranks_[step.move == Move::Wait ? step.next : step.other] = 0;
-            }
-        }
-        listing_.byRank.push_back(graph_.start);
-        for (const Id id : order_) {
-            if (ranks_[id] != kNone) {
-                ranks_[id] = Listing::kAtRank + listing_.byRank.size();
-                listing_.byRank.push_back(id);
-            }
-        }
+        numberTurns();
+        listing_.steps.reserve(graph_.steps.size());
+        add({Move::Stop});
+        // Last first, so that all that a step leads to is known.
         std::for_each(order_.rbegin(), order_.rend(), [this](Id id) { listed_[id] = list(id); });
-        for (Id& id : listing_.byRank) {
-            id = listed_[id];
+        for (Id& step : listing_.turns) {
+            step = listed_[step];
         }
         listing_.start = listed_[graph_.start];
-        listing_.resume = listed_[graph_.resume];
+        listing_.resumes.resize(places_.all.size(), kStop);
+        for (Id thread = 0; thread < places_.threads.size(); ++thread) {
+            const Places::Extent& extent = places_.extents[places_.threads[thread]];
+            listResumes(listedOrStop(graph_.resumes[thread]), extent.first, extent.end);
+            addCue(kNone, false);
+        }
+        findRuns();
+        listWakes();
         return std::move(listing_);
     }
 
 private:
     static constexpr Id kStop = Listing::kStop;
 
+    std::span<const Id> tableOf(const Step& step) const {
+        return std::span(graph_.tables).subspan(step.other, step.detail);
+    }
     Id listedOrStop(Id id) const { return id == kNone ? kStop : listed_[id]; }
 
     Id add(const Step& step) {
@@ -129,85 +55,145 @@ private:
         return listing_.steps.size() - 1;
     }
 
+    Id addTable(std::span<const Id> table) {
+        for (const Id entry : table) {
+            listing_.tables.push_back(listedOrStop(entry));
+        }
+        return listing_.tables.size() - table.size();
+    }
+
+    Id addCue(Id step, bool isAlwaysAwake) {
+        const Id cue = listing_.cues.size();
+        listing_.cues.push_back(step);
+        listing_.alwaysAwake.resize(cue / 64 + 1);
+        listing_.alwaysAwake.back() |= isAlwaysAwake ? bitOf(cue) : 0;
+        return cue;
+    }
+
+    void numberTurns() {
+        for (const Step& step : graph_.steps) {
+            if (step.move == Move::Start || step.move == Move::Resume || step.move == Move::Wait) {
+                turnOfStep_[step.next] = 0;
+            }
+        }
+        for (const Id id : order_) {
+            if (turnOfStep_[id] != kNone) {
+                turnOfStep_[id] = listing_.turns.size();
+                listing_.turns.push_back(id);
+            }
+        }
+    }
+
     Id list(Id id) {
         Step step = graph_.steps[id];
-        const Id next = listedOrStop(step.next);
         switch (step.move) {
             case Move::Pass:
-                return next;
+                return listedOrStop(step.next);
             case Move::Stop:
                 return kStop;
-            case Move::NoteStart:
-            case Move::NoteHolds:
-            case Move::NoteFails:
-                if (!keepsNotes_) {
-                    return next;
-                }
-                break;
             case Move::Wait:
-                return ranks_[step.next];
-            case Move::End:
-            case Move::Leave:
-                step.next = ranks_[step.next];
-                return add(step);
-            case Move::Arm: {
-                // A branch that ends or exits calls for the Join, so only a pause needs this.
-                const Id pause = graph_.tables[graph_.steps[step.other].other + kPauses];
-                const bool hasBranch = graph_.steps[step.next].move == Move::Spawn;
-                return listedOrStop(pause) == kStop && hasBranch
-                           ? next
-                           : add({.move = Move::Arm, .next = next, .other = ranks_[step.other]});
-            }
-            case Move::Spawn:
-                return listSpawn(next, listed_[step.other]);
-            case Move::Switch:
-            case Move::Join:
-                for (const Id entry : std::span(graph_.tables).subspan(step.other, step.detail)) {
-                    listing_.tables.push_back(listedOrStop(entry));
-                }
-                step.other = listing_.tables.size() - step.detail;
-                return add(step);
-            default:
+                step.next = turnOfStep_[step.next];
                 break;
+            case Move::Start:
+            case Move::Resume:
+                step.other = addTable(tableOf(step));
+                step.next = needsJoin(step) ? turnOfStep_[step.next] : kNone;
+                break;
+            case Move::Join:
+                step.other = addTable(tableOf(step));
+                break;
+            default:
+                step.next = listedOrStop(step.next);
+                step.other = listedOrStop(step.other);
         }
-        step.next = next;
-        step.other = listedOrStop(step.other);
         return add(step);
     }
 
-    Id listSpawn(Id branch, Id rest) {
-        if (branch == kStop || rest == kStop) {
-            return branch == kStop ? rest : branch;
+    /// A thread that ends or exits calls for the Join, so only a pause may be left to see to.
+    bool needsJoin(const Step& fork) const {
+        return fork.detail == 0 || listedOrStop(tableOf(graph_.steps[fork.next])[kPauses]) != kStop;
+    }
+
+    /// The tests of the place with which a thread begins are made once and for all.
+    void listResumes(Id id, Id first, Id end) {
+        if (const Step& step = listing_.steps[id]; step.move == Move::IfBefore) {
+            listResumes(step.next, first, step.detail);
+            listResumes(step.other, step.detail, end);
+        } else {
+            std::fill(listing_.resumes.begin() + first, listing_.resumes.begin() + end, id);
         }
-        return add(branch >= Listing::kAtRank
-                       ? Step{.move = Move::Arm, .next = rest, .other = branch}
-                       : Step{.move = Move::Spawn, .next = branch, .other = rest});
+    }
+
+    void findRuns() {
+        std::vector<Step>& steps = listing_.steps;
+        std::vector<Id> run;
+        for (Id first = steps.size(); first-- > 0; run.clear()) {
+            Id end = first;
+            for (; steps[end].move == Move::IfPresent; end = steps[end].other) {
+                run.push_back(end);
+            }
+            if (run.size() < kShortestRun) {
+                continue;
+            }
+            for (const Id id : run) {
+                const Id cue = addCue(steps[id].next, false);
+                steps[id].move = Move::IfAny;
+                wakes_.emplace_back(std::exchange(steps[id].detail, cue), cue);
+            }
+            addCue(end, true);
+        }
+    }
+
+    void listWakes() {
+        for (const auto& [incarnation, thread] : graph_.listeners) {
+            wakes_.emplace_back(incarnation, thread);
+        }
+        std::sort(wakes_.begin(), wakes_.end());
+        std::vector<CueBits>& lists = listing_.wakes;
+        auto wake = wakes_.begin();
+        for (Id incarnation = 0; incarnation <= graph_.incarnations; ++incarnation) {
+            listing_.firstWakes.push_back(lists.size());
+            for (Id word = kNone; wake != wakes_.end() && wake->first == incarnation; ++wake) {
+                if (std::exchange(word, wake->second / 64) != wake->second / 64) {
+                    lists.push_back({word, 0});
+                }
+                lists.back().bits |= bitOf(wake->second);
+            }
+        }
     }
 
     const StepGraph& graph_;
     const std::vector<Id>& order_;
-    bool keepsNotes_;
+    const Places& places_;
     /// For each step of the graph, the listed one that stands for it.
     std::vector<Id> listed_;
-    std::vector<Id> ranks_;
+    std::vector<Id> turnOfStep_;
+    /// An incarnation, and a cue that it wakes.
+    std::vector<std::pair<Id, Id>> wakes_;
     Listing listing_;
 };
 
+std::optional<Listing> listSteps(const Plan& plan, const Places& places, bool withNotes) {
+    std::optional<StepGraph> graph = makeSteps(plan, places, withNotes);
+    const std::optional<std::vector<Id>> order = graph ? orderSteps(*graph) : std::nullopt;
+    return order ? std::optional(Lister(*graph, *order, places).run()) : std::nullopt;
+}
+
 }  // namespace
 
-std::shared_ptr<const SortedCode> sortCode(const Plan& plan) {
-    std::optional<StepGraph> graph = makeSteps(plan);
-    if (!graph) {
+std::shared_ptr<const SortedCode> SortedCode::of(const Plan& plan) {
+    auto code = std::make_shared<SortedCode>(plan);
+    std::optional<Listing> plain = listSteps(plan, code->places, false);
+    if (!plain) {
         return nullptr;
     }
-    const std::vector<Id> order = sortSteps(*graph);
-    if (order.size() < graph->steps.size()) {
-        return nullptr;
-    }
-    dropNeedlessWaits(*graph, order);
-    return std::make_shared<const SortedCode>(SortedCode{Lister(*graph, order, false).run(),
-                                                         Lister(*graph, order, true).run(),
-                                                         std::move(graph->onlyChildren)});
+    code->plain = std::move(*plain);
+    return code;
+}
+
+const Listing& SortedCode::noted(const Plan& plan) const {
+    std::call_once(once_, [&] { noted_ = listSteps(plan, places, true).value(); });
+    return noted_;
 }
 
 }  // namespace retick::reaction

@@ -1,102 +1,76 @@
-// An Esterel program as a graph of small steps, in an order that suits every tick.
+// The steps of an Esterel program in an order that suits every tick.
 //
 // Most programs have no cycle from a signal's test, through control, to its emission. Then the
-// steps can be ranked so that each test comes behind all that could emit its signal, and a signal
-// that has not been emitted by then is absent. A tick runs only the steps that control reaches: a
-// thread goes on until it must wait, and the waiting thread with the lowest rank is next.
+// steps can be ordered so that each test comes behind all that could emit its signal, and a signal
+// that has not been emitted by then is absent. A thread runs until it must wait for its turn, and
+// the waiting thread with the earliest turn is next.
 //
-// A statement has steps to resume it, and a copy of its first steps for each way to start it, so no
-// step runs twice in a tick. Each copy of a Scope has its own signals when the steps are ranked.
+// A tick's cost follows what happens in it, since a signal that becomes present wakes cues. A
+// thread at a calm place is not resumed unless its cue is awake. And in a run of tests, each of
+// which leads to the next if it fails, control goes straight to the first whose cue is awake.
 #pragma once
 
-#include <memory>
-#include <optional>
+#include <mutex>
+#include <span>
 #include <vector>
 
-#include "components/reaction/tree_control.h"
+#include "components/reaction/step_graph.h"
 
 namespace retick::reaction {
 
-/// Unless said otherwise, control goes on at `next`.
-enum class Move : std::uint8_t {
-    Pass,
-    NoteStart,  ///< Of statement `subject`.
-    NoteHolds,  ///< The test of statement `subject`, for delay `detail`.
-    NoteFails,
+/// The bit of a cue or a turn within its word.
+constexpr std::uint64_t bitOf(Id number) {
+    return std::uint64_t{1} << (number % 64);
+}
 
-    Act,       ///< Runs the statement `subject`.
-    Emit,      ///< The same, for a signal `subject` without a value.
-    Perform,   ///< Action `subject`.
-    Renew,     ///< Scope `subject` starts.
-    Remember,  ///< Scope `subject` pauses.
-    Select,    ///< Child `detail` of statement `subject` becomes the active one.
-    Revive,    ///< Branch `subject` starts.
-
-    // These go on at `other` if the answer is no.
-    IfPresent,
-    IfWasPresent,
-    IfData,   ///< Action `subject`.
-    IfAlive,  ///< Branch `subject`.
-    IfBegun,  ///< Whether the body of the Suspend `subject` has started.
-    Switch,  ///< On the active child of `subject`, by the `detail` entries of the table at `other`.
-
-    Spawn,  ///< `other` runs too.
-    Arm,    ///< The step `other` will run at its rank.
-    Join,   ///< Like Switch, on the completion code of the Parallel `subject`.
-
-    // These end a thread's turn.
-    Stop,    ///< `next` only says which Join must come behind it.
-    Wait,    ///< `next` will run at its rank.
-    End,     ///< Branch `subject` ends, and the Join `next` will run.
-    Leave,   ///< A branch of the Parallel `subject` exits with code `detail`; likewise.
-    Finish,  ///< The program ends.
+/// Some of the 64 cues that share a word.
+struct CueBits {
+    Id word;
+    std::uint64_t bits;
 };
 
-struct Step {
-    Move move = Move::Pass;
-    Id subject = kNone;
-    Id detail = 0;
-    Id next = kNone;
-    Id other = kNone;
-};
-
-/// The steps as they are made. Each but a Stop or a Finish has a `next` or a table.
-struct StepGraph {
-    std::vector<Step> steps;
-    std::vector<Id> tables;
-    /// Each pair is two steps that must run in that order. A signal has a Pass for this alone.
-    std::vector<std::pair<Id, Id>> orders;
-    Id start = kNone;
-    Id resume = kNone;
-    /// For each statement, the child that can rest if there is just one, and needs no Select.
-    std::vector<Id> onlyChildren;
-};
-
-/// Steps without a Pass, a Wait or a Stop.
 struct Listing {
-    /// With a rank added, this stands in the place of a step that will run at that rank.
-    static constexpr Id kAtRank = Id{1} << 31;
-    /// Rank 0 is no step, and ends the thread.
-    static constexpr Id kStop = kAtRank;
+    static constexpr Id kStop = 0;
 
+    /// There is no Pass, and one Stop. A Wait has a turn as its `next`, and so has a Start or a
+    /// Resume if its Join must run although no thread calls for it.
     std::vector<Step> steps;
     std::vector<Id> tables;
-    std::vector<Id> byRank;
     Id start = kNone;
-    Id resume = kNone;
+    /// The step with which a thread goes on from each place.
+    std::vector<Id> resumes;
+    /// The step that runs at each turn.
+    std::vector<Id> turns;
+
+    /// The threads are the first cues. A run of tests has one for each test, and one for its end,
+    /// and this is where control goes from those.
+    std::vector<Id> cues;
+    /// A bit for each cue: the ends of runs need no signal.
+    std::vector<std::uint64_t> alwaysAwake;
+    std::vector<CueBits> wakes;
+    std::vector<Id> firstWakes;
+
+    std::span<const CueBits> wokenBy(Id incarnation) const {
+        return {wakes.data() + firstWakes[incarnation], wakes.data() + firstWakes[incarnation + 1]};
+    }
 };
 
-struct SortedCode {
-    /// The two do the same work in the same order, but only one takes notes.
+class SortedCode {
+public:
+    explicit SortedCode(const Plan& plan) : places(plan) {}
+
+    /// Null if there is no such order.
+    static std::shared_ptr<const SortedCode> of(const Plan& plan);
+
+    /// It does the same work in the same order as `plain`, and takes notes. Made at the first call.
+    const Listing& noted(const Plan& plan) const;
+
+    const Places places;
     Listing plain;
-    Listing noted;
-    std::vector<Id> onlyChildren;
-};
 
-/// Nothing if the copies would make it far larger than the program.
-std::optional<StepGraph> makeSteps(const Plan& plan);
-/// Null if there is no such order.
-std::shared_ptr<const SortedCode> sortCode(const Plan& plan);
-std::unique_ptr<Control> makeSorted(const Plan& plan, Effects& effects);
+private:
+    mutable std::once_flag once_;
+    mutable Listing noted_;
+};
 
 }  // namespace retick::reaction

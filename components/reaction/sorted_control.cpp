@@ -1,87 +1,103 @@
-// Runs sorted code.
+// Runs sorted code. The state is the place at which each thread rests.
 #include <algorithm>
 #include <bit>
 
+#include "components/reaction/control.h"
 #include "components/reaction/sorted_code.h"
 
 namespace retick::reaction {
 namespace {
 
-class SortedControl final : public TreeControl {
+class SortedControl final : public Control {
 public:
     SortedControl(const Plan& plan, Effects& effects)
-        : TreeControl(plan, effects),
+        : Control(plan, effects),
           code_(*plan.sorted),
-          armed_(code_.plain.byRank.size() / 64 + 1),
-          spawned_(code_.noted.steps.size()),
-          exits_(plan.nodes.size()) {
-        for (Id id = 0; id < positions_.size(); ++id) {
-            positions_[id].child = code_.onlyChildren[id];
+          places_(code_.places),
+          resting_(places_.threads.size(), Places::kEnded),
+          loadedAt_(places_.threads.size()),
+          ready_(places_.threads.size() + 1),
+          due_(code_.plain.turns.size() / 64 + 1),
+          busy_(code_.plain.alwaysAwake),
+          asleep_(busy_.size()),
+          exits_(plan.nodes.size()) {}
+
+private:
+    /// Notes and paths must name each test, so a tick that takes them skips none.
+    enum class Pace : std::uint8_t { Skipping, Thorough };
+
+    void saveThreads(ControlState& state) const override { save(Places::kRootThread, state); }
+
+    void save(Id thread, ControlState& state) const {
+        const Id id = places_.all[resting_[thread]].statement;
+        if (id != kNone && plan_.nodes[id].what == Do::Parallel) {
+            for (const Id child : plan_.childrenOf(plan_.nodes[id])) {
+                save(places_.extents[child].thread, state);
+            }
+        } else if (id != kNone) {
+            state.push_back(id);
         }
     }
 
-private:
     void loadThreads(std::span<const std::uint32_t> threads) override {
-        TreeControl::loadThreads(threads);
-        if (std::exchange(isInTick_, false)) {
-            std::fill(armed_.begin(), armed_.end(), 0);
-            std::fill(exits_.begin(), exits_.end(), 0);
+        rest(Places::kRootThread, Places::kEnded);
+        for (const Id id : threads) {
+            load(id);
         }
+        if (std::exchange(isInTick_, false)) {
+            std::ranges::fill(due_, 0);
+            std::ranges::fill(exits_, 0);
+        }
+    }
+
+    /// The first thread of a Parallel that is loaded ends the others.
+    void load(Id id) {
+        const Places::Extent& extent = places_.extents[id];
+        if (std::exchange(loadedAt_[extent.thread], tick_) == tick_) {
+            return;
+        }
+        if (extent.thread != Places::kRootThread) {
+            load(plan_.nodes[places_.threads[extent.thread]].parent);
+        }
+        if (plan_.nodes[id].what == Do::Parallel) {
+            for (const Id child : plan_.childrenOf(plan_.nodes[id])) {
+                rest(places_.extents[child].thread, Places::kEnded);
+            }
+        }
+        rest(extent.thread, extent.first);
     }
 
     void runThreads(bool isFirst) override {
-        if (isFirst || !hasEnded_) {
-            const Listing& listing = effects_.isWatched() ? code_.noted : code_.plain;
-            hasEnded_ = false;
-            isInTick_ = true;
-            run(listing, isFirst ? listing.start : listing.resume);
-            isInTick_ = false;
+        listing_ = effects_.isWatched() ? &code_.noted(plan_) : &code_.plain;
+        const Id first =
+            isFirst ? listing_->start : listing_->resumes[resting_[Places::kRootThread]];
+        isInTick_ = true;
+        readyCount_ = front_ = 0;
+        if (effects_.isWatched() || effects_.writesPath()) {
+            run<Pace::Thorough>(first);
+        } else {
+            awake_ = busy_;
+            std::ranges::fill(asleep_, 0);
+            effects_.forEachGiven([this](Id signal) { wake(signal); });
+            run<Pace::Skipping>(first);
+        }
+        isInTick_ = false;
+    }
+
+    template <Pace pace>
+    void run(Id at) {
+        const Step* const steps = listing_->steps.data();
+        for (; at != kNone; at = nextThread()) {
+            while (at != Listing::kStop) {
+                at = take<pace>(steps[at]);
+            }
         }
     }
 
-    void run(const Listing& listing, Id at) {
-        const Step* const steps = listing.steps.data();
-        const Id* const tables = listing.tables.data();
-        const SignalState* const signals = signals_.data();
-        const Position* const positions = positions_.data();
-        const std::uint64_t tick = tick_;
-        Id* const noneSpawned = spawned_.data();
-        Id* spawned = noneSpawned;
-        std::size_t word = 0;
-        for (;;) {
-            // The usual steps are told apart by plain branches, which are predicted better.
-            while (at < Listing::kAtRank) {
-                const Step& step = steps[at];
-                if (step.move == Move::IfPresent && !signals[step.subject].isInput) {
-                    at = signals[step.subject].presentAt == tick ? step.next : step.other;
-                } else if (step.move == Move::Switch) {
-                    at = tables[step.other + positions[step.subject].child];
-                } else if (step.move == Move::Spawn) {
-                    *spawned++ = step.other;
-                    at = step.next;
-                } else {
-                    at = take(step, tables);
-                }
-            }
-            if (at != Listing::kStop) {
-                arm(at);
-            }
-            if (spawned != noneSpawned) {
-                at = *--spawned;
-                continue;
-            }
-            while (armed_[word] == 0) {
-                if (++word == armed_.size()) {
-                    return;
-                }
-            }
-            at = listing.byRank[word * 64 + std::countr_zero(armed_[word])];
-            armed_[word] &= armed_[word] - 1;
-        }
-    }
-
-    /// Gives the next step.
-    Id take(const Step& step, const Id* tables) {
+    /// Gives the thread's next step.
+    template <Pace pace>
+    Id take(const Step& step) {
+        constexpr bool kSkips = pace == Pace::Skipping;
         const Id subject = step.subject;
         const auto choose = [&step](bool holds) { return holds ? step.next : step.other; };
         switch (step.move) {
@@ -90,51 +106,146 @@ private:
             case Move::NoteHolds: effects_.noteTest(subject, step.detail, true); break;
             case Move::NoteFails: effects_.noteTest(subject, step.detail, false); break;
 
-            case Move::Act: act(subject); break;
-            case Move::Emit: makePresent(subject); break;
+            case Move::Emit: makePresent(subject); announce<pace>(step.detail); break;
+            case Move::EmitValue: emit(subject); announce<pace>(step.detail); break;
+            case Move::Initialize: initialize(plan_.nodes[subject]); break;
             case Move::Perform: perform(subject); break;
             case Move::Renew: renew(subject); break;
             case Move::Remember: rememberSignalsOf(subject); break;
-            case Move::Select: positions_[subject].child = step.detail; break;
-            case Move::Revive: positions_[subject].code = kPauses; break;
+            case Move::Rest: rest(subject, step.detail); break;
+            case Move::Leave: exits_[subject] = std::max(exits_[subject], step.detail); break;
+            case Move::Join: return listing_->tables[step.other + join(subject)];
 
-            case Move::IfPresent: return choose(isPresent(subject));
+            case Move::IfPresent:
+                return choose(kSkips ? signals_[subject].presentAt == tick_ : isPresent(subject));
+            case Move::IfAny:
+                return kSkips ? listing_->cues[firstAwake(step.detail)] : choose(isPresent(subject));
             case Move::IfWasPresent: return choose(signals_[subject].wasPresent);
             case Move::IfData: return choose(test(subject));
-            case Move::IfAlive: return choose(positions_[subject].code == kPauses);
-            case Move::IfBegun: return choose(positions_[subject].child == 0);
+            case Move::IfBefore: return choose(resting_[subject] < step.detail);
 
-            case Move::Arm: arm(step.other); break;
-            case Move::Join: return tables[step.other + join(subject)];
-            case Move::End: positions_[subject].code = kEnds; break;
-            case Move::Leave: exits_[subject] = std::max(exits_[subject], step.detail); break;
-            case Move::Finish: hasEnded_ = true; break;
-            default: break;
+            case Move::Start: start(step); return callJoin(step);
+            case Move::Resume: resume<pace>(subject, subject + step.detail); return callJoin(step);
+            case Move::Wait: return wait(step.next);
+            default: __builtin_unreachable();
                 // clang-format on
         }
         return step.next;
     }
 
-    void arm(Id atRank) {
-        const Id rank = atRank - Listing::kAtRank;
-        armed_[rank / 64] |= std::uint64_t{1} << (rank % 64);
+    /// The step at which the next thread goes on, or kNone.
+    Id nextThread() {
+        if (readyCount_ != 0) {
+            return ready_[--readyCount_];
+        }
+        for (; front_ < due_.size(); ++front_) {
+            if (const std::uint64_t bits = due_[front_]; bits != 0) {
+                due_[front_] = bits & (bits - 1);
+                return listing_->turns[front_ * 64 + std::countr_zero(bits)];
+            }
+        }
+        return kNone;
+    }
+
+    void rest(Id thread, Id place) {
+        resting_[thread] = place;
+        std::uint64_t& bits = busy_[thread / 64];
+        bits = (bits & ~bitOf(thread)) | std::uint64_t{!places_.all[place].isCalm} << (thread % 64);
+    }
+
+    void start(const Step& step) {
+        for (Id index = step.detail; index-- > 0;) {
+            ready_[readyCount_++] = listing_->tables[step.other + index];
+        }
+    }
+
+    template <Pace pace>
+    void resume(Id first, Id end) {
+        for (Id word = first / 64; word * 64 < end; ++word) {
+            std::uint64_t threads = word == first / 64 ? -bitOf(first) : ~std::uint64_t{0};
+            threads &= word == end / 64 ? bitOf(end) - 1 : ~std::uint64_t{0};
+            if constexpr (pace == Pace::Skipping) {
+                asleep_[word] |= threads & ~awake_[word];
+                threads &= awake_[word];
+            }
+            makeReady({word, threads});
+        }
+    }
+
+    void makeReady(CueBits threads) {
+        for (; threads.bits != 0; threads.bits &= threads.bits - 1) {
+            const Id thread = threads.word * 64 + std::countr_zero(threads.bits);
+            ready_[readyCount_++] = listing_->resumes[resting_[thread]];
+        }
+    }
+
+    Id callJoin(const Step& fork) { return fork.next == kNone ? Listing::kStop : wait(fork.next); }
+
+    /// A thread that was woken late may have missed turns. All its tests at those fail.
+    Id wait(Id turn) {
+        if (turn / 64 < front_) {
+            return listing_->turns[turn];
+        }
+        due_[turn / 64] |= bitOf(turn);
+        return Listing::kStop;
+    }
+
+    template <Pace pace>
+    void announce(Id incarnation) {
+        if constexpr (pace == Pace::Skipping) {
+            wake(incarnation);
+        }
+    }
+
+    void wake(Id incarnation) {
+        for (const auto [word, bits] : code_.plain.wokenBy(incarnation)) {
+            awake_[word] |= bits;
+            makeReady({word, asleep_[word] & bits});
+            asleep_[word] &= ~bits;
+        }
+    }
+
+    /// The end of a run is always awake.
+    Id firstAwake(Id from) const {
+        std::size_t word = from / 64;
+        std::uint64_t bits = awake_[word] & -bitOf(from);
+        while (bits == 0) {
+            bits = awake_[++word];
+        }
+        return word * 64 + std::countr_zero(bits);
     }
 
     Code join(Id parallel) {
         if (exits_[parallel] != 0) {
             return std::exchange(exits_[parallel], 0);
         }
-        const Node& node = plan_.nodes[parallel];
-        const Id* branches = plan_.childrenOf(node);
-        const auto isAlive = [this](Id branch) { return positions_[branch].code == kPauses; };
-        return std::any_of(branches, branches + node.childCount, isAlive) ? kPauses : kEnds;
+        const auto isAlive = [this](Id child) {
+            return resting_[places_.extents[child].thread] != Places::kEnded;
+        };
+        return std::ranges::any_of(plan_.childrenOf(plan_.nodes[parallel]), isAlive) ? kPauses
+                                                                                     : kEnds;
     }
 
     const SortedCode& code_;
-    /// A bit for each rank at which a thread waits, and the threads that need not wait.
-    std::vector<std::uint64_t> armed_;
-    std::vector<Id> spawned_;
-    /// For each Parallel, the highest code with which a branch has exited.
+    const Places& places_;
+    /// The place of each thread. It means nothing while the thread's Parallel is not active.
+    std::vector<Id> resting_;
+    /// The last tick in which a saved state had the thread alive.
+    std::vector<std::uint64_t> loadedAt_;
+
+    const Listing* listing_ = nullptr;
+    /// The steps of the threads that need not wait, the next one last.
+    std::vector<Id> ready_;
+    std::size_t readyCount_ = 0;
+    /// A bit for each turn for which a thread waits, and the word that the tick has reached.
+    std::vector<std::uint64_t> due_;
+    std::size_t front_ = 0;
+    /// These three have a bit for each cue. A thread is busy unless its place is calm, and a tick
+    /// starts with the busy ones awake. One that a Resume has passed over is asleep.
+    std::vector<std::uint64_t> busy_;
+    std::vector<std::uint64_t> awake_;
+    std::vector<std::uint64_t> asleep_;
+    /// For each Parallel, the highest code with which a thread has exited.
     std::vector<Code> exits_;
     /// Stays set if a fault ends the tick.
     bool isInTick_ = false;

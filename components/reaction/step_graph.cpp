@@ -1,15 +1,17 @@
 // Makes the steps of a program. A loose end is a step whose `next` is still to be set, and kNone
 // stands for a place that control cannot reach.
+#include "components/reaction/step_graph.h"
+
 #include <algorithm>
 #include <bit>
+#include <utility>
 
-#include "components/reaction/sorted_code.h"
 #include "components/reaction/surface.h"
 
 namespace retick::reaction {
 namespace {
 
-constexpr std::size_t kMostStepsPerStatement = 100;
+constexpr std::size_t kMostStepsPerStatement = 64;
 
 /// The loose end for each way in which a statement completes.
 struct Exits {
@@ -34,50 +36,45 @@ enum class Entry : std::uint8_t { Start, Resume };
 
 class StepMaker {
 public:
-    explicit StepMaker(const Plan& plan)
+    StepMaker(const Plan& plan, const Places& places, bool withNotes)
         : plan_(plan),
+          places_(places),
+          withNotes_(withNotes),
           surfaces_(surfaceCodes(plan)),
-          restingChildren_(plan.nodes.size()),
-          canRest_(plan.nodes.size()),
-          signalSteps_(plan.signals.size()),
+          incarnations_(plan.signals.size()),
           limit_(kMostStepsPerStatement * (plan.nodes.size() + plan.conditions.size()) +
                  plan.needs.size() + plan.signals.size()) {}
 
     std::optional<StepGraph> run() {
         const Id root = plan_.program.root;
         graph_.steps.reserve(8 * plan_.nodes.size());
-        graph_.onlyChildren.resize(plan_.nodes.size());
-        findRests(root);
-        std::generate(signalSteps_.begin(), signalSteps_.end(), [this] { return add(); });
+        std::generate(incarnations_.begin(), incarnations_.end(), [this] { return incarnate(); });
+        graph_.resumes.resize(places_.threads.size(), kNone);
         Exits exits = make(root, Entry::Start, graph_.start = add());
-        graph_.resume = add();
-        merge(exits,
-              canRest_[root] ? make(root, Entry::Resume, graph_.resume) : Exits{graph_.resume});
-        append(exits.ends, {Move::Finish});
+        if (canRest(root)) {
+            merge(exits, make(root, Entry::Resume, graph_.resumes[Places::kRootThread] = add()));
+        }
+        append(exits.ends, {Move::Rest, Places::kRootThread, Places::kEnded});
         append(exits.pauses, {Move::Stop});
         return isHopeless_ ? std::nullopt : std::optional(std::move(graph_));
     }
 
 private:
-    std::span<const Id> childrenOf(Id id) const {
-        return {plan_.childrenOf(plan_.nodes[id]), plan_.nodes[id].childCount};
-    }
+    struct Incarnation {
+        Id number;
+        /// It comes behind all emissions, and before all tests.
+        Id step;
+    };
+
+    std::span<const Id> childrenOf(Id id) const { return plan_.childrenOf(plan_.nodes[id]); }
     const Trigger& triggerOf(Id id, std::uint32_t index = 0) const {
         return plan_.triggers[plan_.nodes[id].firstTrigger + index];
     }
 
-    void findRests(Id id) {
-        for (const Id child : childrenOf(id)) {
-            findRests(child);
-            if (canRest_[child]) {
-                ++restingChildren_[id];
-                graph_.onlyChildren[id] = plan_.nodes[child].position;
-            }
-        }
-        const Do what = plan_.nodes[id].what;
-        canRest_[id] = what == Do::Pause || what == Do::Halt || restingChildren_[id] > 0 ||
-                       (what == Do::Suspend && triggerOf(id).isImmediate);
-    }
+    bool canRest(Id id) const { return places_.extents[id].canRest(); }
+    Id threadOf(Id id) const { return places_.extents[id].thread; }
+
+    Incarnation incarnate() { return {graph_.incarnations++, add()}; }
 
     Id add(Step step = {}) {
         graph_.steps.push_back(step);
@@ -90,6 +87,12 @@ private:
         }
         const Id id = add(step);
         return graph_.steps[from].next = id;
+    }
+
+    Id note(Id from, Step step) { return withNotes_ ? append(from, step) : from; }
+
+    Id restAt(Id from, Id id) {
+        return append(from, {Move::Rest, threadOf(id), places_.extents[id].first});
     }
 
     void merge(Id& into, Id from) {
@@ -108,8 +111,8 @@ private:
         }
     }
 
-    Outcomes ask(Id from, Move move, Id subject) {
-        const Id step = append(from, {move, subject});
+    Outcomes ask(Id from, Step question) {
+        const Id step = append(from, question);
         const Id fails = add();
         graph_.steps[step].other = fails;
         return {step, fails};
@@ -121,7 +124,7 @@ private:
             return from;
         }
         const Id step = append(append(from, {Move::Wait}), {});
-        graph_.orders.emplace_back(signalSteps_[signal], step);
+        graph_.orders.emplace_back(incarnations_[signal].step, step);
         return step;
     }
 
@@ -132,7 +135,8 @@ private:
         return from;
     }
 
-    Outcomes test(Id from, Id condition) {
+    /// `listener` is the thread that must be woken for the test, or kNone.
+    Outcomes test(Id from, Id condition, Id listener) {
         using Form = Condition::Form;
         const auto [form, left, right] = plan_.conditions[condition];
         if (from == kNone) {
@@ -144,32 +148,37 @@ private:
             case Form::True:
                 return {from, kNone};
             case Form::Present:
-                return ask(awaitSignal(from, left), Move::IfPresent, left);
+                if (listener != kNone) {
+                    graph_.listeners.push_back({incarnations_[left].number, listener});
+                }
+                return ask(awaitSignal(from, left),
+                           {Move::IfPresent, left, incarnations_[left].number});
             case Form::WasPresent:
-                return ask(from, Move::IfWasPresent, left);
+                return ask(from, {Move::IfWasPresent, left});
             case Form::Data:
-                return ask(awaitValues(from, left), Move::IfData, left);
+                return ask(awaitValues(from, left), {Move::IfData, left});
             default:
                 break;
         }
-        const Outcomes first = test(from, left);
+        const Outcomes first = test(from, left, listener);
         if (form == Form::Not) {
             return {first.fails, first.holds};
         }
-        Outcomes both = test(form == Form::And ? first.holds : first.fails, right);
+        Outcomes both = test(form == Form::And ? first.holds : first.fails, right, listener);
         merge(both.holds, form == Form::And ? kNone : first.holds);
         merge(both.fails, form == Form::And ? first.fails : kNone);
         return both;
     }
 
     /// Whether a statement's test holds, or its delay ends.
-    Outcomes trigger(Id from, Id id, std::uint32_t index = 0) {
+    Outcomes trigger(Id from, Id id, Entry entry, std::uint32_t index = 0) {
         const Trigger& tested = triggerOf(id, index);
-        Outcomes outcomes = test(from, tested.condition);
-        outcomes = {append(outcomes.holds, {Move::NoteHolds, id, index}),
-                    append(outcomes.fails, {Move::NoteFails, id, index})};
+        Outcomes outcomes =
+            test(from, tested.condition, entry == Entry::Resume ? threadOf(id) : kNone);
+        outcomes = {note(outcomes.holds, {Move::NoteHolds, id, index}),
+                    note(outcomes.fails, {Move::NoteFails, id, index})};
         if (tested.countDown != kNone && outcomes.holds != kNone) {
-            const Outcomes counted = ask(outcomes.holds, Move::IfData, tested.countDown);
+            const Outcomes counted = ask(outcomes.holds, {Move::IfData, tested.countDown});
             outcomes.holds = counted.holds;
             merge(outcomes.fails, counted.fails);
         }
@@ -178,17 +187,27 @@ private:
 
     /// For each child, the loose end at which it is resumed.
     std::vector<Id> entrances(Id id, Entry entry, Id from) {
-        const std::span<const Id> children = childrenOf(id);
-        std::vector<Id> ends(children.size(), kNone);
-        if (entry == Entry::Resume && restingChildren_[id] == 1) {
-            ends[graph_.onlyChildren[id]] = from;
-        } else if (entry == Entry::Resume) {
-            for (std::size_t index = 0; index < children.size(); ++index) {
-                ends[index] = canRest_[children[index]] ? add() : kNone;
-            }
-            setTable(append(from, {Move::Switch, id}), ends);
+        if (entry == Entry::Start) {
+            return {};
         }
+        std::vector<Id> ends(plan_.nodes[id].childCount, kNone);
+        std::vector<Id> resting;
+        std::ranges::copy_if(childrenOf(id), std::back_inserter(resting),
+                             [this](Id child) { return canRest(child); });
+        bisect(resting, from, ends);
         return ends;
+    }
+
+    void bisect(std::span<const Id> children, Id from, std::vector<Id>& ends) {
+        if (children.size() == 1) {
+            ends[plan_.nodes[children[0]].position] = from;
+            return;
+        }
+        const std::size_t half = children.size() / 2;
+        const Places::Extent& middle = places_.extents[children[half]];
+        const Outcomes isBefore = ask(from, {Move::IfBefore, middle.thread, middle.first});
+        bisect(children.first(half), isBefore.holds, ends);
+        bisect(children.subspan(half), isBefore.fails, ends);
     }
 
     void setTable(Id step, const std::vector<Id>& table) {
@@ -202,9 +221,7 @@ private:
         if (index >= plan_.nodes[id].childCount) {
             return {from};
         }
-        const Id child = childrenOf(id)[index];
-        const bool selects = restingChildren_[id] > 1 && canRest_[child];
-        return make(child, Entry::Start, selects ? append(from, {Move::Select, id, index}) : from);
+        return make(childrenOf(id)[index], Entry::Start, from);
     }
 
     /// Where the child starts, and where it is resumed.
@@ -217,18 +234,18 @@ private:
     }
 
     Exits make(Id id, Entry entry, Id from) {
-        isHopeless_ |= graph_.steps.size() > limit_;
+        isHopeless_ |= !withNotes_ && graph_.steps.size() > limit_;
         if (from == kNone || isHopeless_) {
             return {};
         }
         const Node& node = plan_.nodes[id];
         const bool starts = entry == Entry::Start;
-        from = starts ? append(from, {Move::NoteStart, id}) : from;
+        from = starts ? note(from, {Move::NoteStart, id}) : from;
         switch (node.what) {
             case Do::Pause:
-                return starts ? Exits{.pauses = from} : Exits{from};
+                return starts ? Exits{.pauses = restAt(from, id)} : Exits{from};
             case Do::Halt:
-                return {.pauses = from};
+                return {.pauses = starts ? restAt(from, id) : from};
             case Do::Exit: {
                 Exits exits;
                 exits[node.target] = from;
@@ -244,7 +261,7 @@ private:
             case Do::If:
             case Do::Present: {
                 const std::vector<Id> resumes = entrances(id, entry, from);
-                const Outcomes outcomes = trigger(starts ? from : kNone, id);
+                const Outcomes outcomes = trigger(starts ? from : kNone, id, entry);
                 Exits exits = enterChild(id, 0, outcomes.holds, resumes);
                 merge(exits, enterChild(id, 1, outcomes.fails, resumes));
                 return exits;
@@ -274,19 +291,21 @@ private:
 
     Id makeAction(Id id, Id from) {
         const Node& node = plan_.nodes[id];
-        const Id step = node.action == kNone ? append(from, {Move::Emit, node.target})
-                        : node.what == Do::Assign || node.what == Do::Call
-                            ? append(awaitValues(from, node.action), {Move::Perform, node.action})
-                            : append(awaitValues(from, node.action), {Move::Act, id});
-        if (node.what == Do::Emit) {
-            graph_.orders.emplace_back(step, signalSteps_[node.target]);
+        from = node.action == kNone ? from : awaitValues(from, node.action);
+        if (node.what != Do::Emit) {
+            return append(from, node.what == Do::Initialize ? Step{Move::Initialize, id}
+                                                            : Step{Move::Perform, node.action});
         }
+        const Incarnation signal = incarnations_[node.target];
+        const Id step =
+            append(from, node.action == kNone ? Step{Move::Emit, node.target, signal.number}
+                                              : Step{Move::EmitValue, id, signal.number});
+        graph_.orders.emplace_back(step, signal.step);
         return step;
     }
 
     Exits makeSequence(Id id, Entry entry, Id from) {
-        const std::vector<Id> resumes =
-            entry == Entry::Resume ? entrances(id, entry, from) : std::vector<Id>();
+        const std::vector<Id> resumes = entrances(id, entry, from);
         Exits exits{entry == Entry::Start ? from : kNone};
         for (Id index = 0; index < plan_.nodes[id].childCount; ++index) {
             merge(exits, enterChild(id, index, std::exchange(exits.ends, kNone), resumes));
@@ -295,19 +314,20 @@ private:
     }
 
     Exits makeParallel(Id id, Entry entry, Id from) {
+        const bool starts = entry == Entry::Start;
         const Id join = add({Move::Join, id});
-        from = append(from, {.move = Move::Arm, .other = join});
+        const std::span<const Id> threads = childrenOf(id);
+        const Id fork = append(starts && canRest(id) ? restAt(from, id) : from,
+                               {.move = starts ? Move::Start : Move::Resume,
+                                .subject = threads.empty() ? 0 : threadOf(threads.back()),
+                                .next = join});
+        std::vector<Id> firstSteps;
         std::uint64_t codes = kCanEnd;
-        for (const Id branch : childrenOf(id)) {
-            if (entry == Entry::Start || canRest_[branch]) {
-                const Id rest = add();
-                codes = together(
-                    codes, makeBranch(branch, entry,
-                                      append(from, {.move = Move::Spawn, .other = rest}), join));
-                from = rest;
-            }
+        for (const Id thread : threads) {
+            firstSteps.push_back(starts || canRest(thread) ? add() : kNone);
+            codes = together(codes, makeThread(thread, entry, firstSteps.back(), join));
         }
-        append(from, {.move = Move::Stop, .next = join});
+        setTable(fork, firstSteps);
         Exits exits;
         std::vector<Id> table(std::max<std::size_t>(std::bit_width(codes), 2), kNone);
         for (Code code = 0; code < table.size(); ++code) {
@@ -318,38 +338,40 @@ private:
     }
 
     /// Gives its completion codes.
-    std::uint64_t makeBranch(Id branch, Entry entry, Id from, Id join) {
-        const Id first = append(from, {entry == Entry::Start ? Move::Revive : Move::Pass, branch});
-        Exits exits = make(branch, entry, first);
+    std::uint64_t makeThread(Id id, Entry entry, Id first, Id join) {
+        Exits exits = make(id, entry, first);
         std::uint64_t codes = 0;
         for (Code code = 0; code < exits.count(); ++code) {
             codes |= exits[code] == kNone ? 0 : std::uint64_t{1} << code;
-            append(exits[code], code == kEnds ? Step{Move::End, branch, 0, join}
-                                : code == kPauses
-                                    ? Step{.move = Move::Stop, .next = join}
-                                    : Step{Move::Leave, plan_.nodes[branch].parent, code, join});
+            if (code == kPauses) {
+                append(exits[code], {.move = Move::Stop, .next = join});
+                continue;
+            }
+            const Step last = code == kEnds ? Step{Move::Rest, threadOf(id), Places::kEnded}
+                                            : Step{Move::Leave, plan_.nodes[id].parent, code};
+            append(append(exits[code], last), {.move = Move::Wait, .next = join});
         }
-        if (entry == Entry::Resume && ((codes | surfaces_[branch]) & kCanEnd) != 0) {
-            const Id skip = add({.move = Move::Stop, .next = join});
-            graph_.steps[first].move = Move::IfAlive;
-            graph_.steps[first].other = skip;
-            codes |= kCanEnd;
+        if (entry == Entry::Start) {
+            return codes;
         }
-        return codes;
+        graph_.resumes[threadOf(id)] = first;
+        // It may have ended in an earlier tick.
+        return first == kNone ? kCanEnd : codes | (surfaces_[id] & kCanEnd);
     }
 
     Exits makeScope(Id id, Entry entry, Id from) {
         const std::vector<Id>& locals = plan_.program.statements[id].signals;
-        std::vector<Id> resumed;
+        std::vector<Incarnation> resumed;
         if (entry == Entry::Start) {
             for (const Id signal : locals) {
-                resumed.push_back(std::exchange(signalSteps_[signal], add()));
+                resumed.push_back(std::exchange(incarnations_[signal], incarnate()));
             }
-            from = append(from, {Move::Renew, id});
+            from = append(from, locals.empty() ? Step{Move::Perform, plan_.nodes[id].action}
+                                               : Step{Move::Renew, id});
         }
         Exits exits = make(childrenOf(id)[0], entry, from);
         for (std::size_t index = 0; index < resumed.size(); ++index) {
-            signalSteps_[locals[index]] = resumed[index];
+            incarnations_[locals[index]] = resumed[index];
         }
         if (plan_.nodes[id].hasMemory) {
             exits.pauses = append(exits.pauses, {Move::Remember, id});
@@ -382,7 +404,7 @@ private:
             Id overruled = kNone;
             for (Id index = 0; index < node.triggerCount; ++index) {
                 if (!starts || triggerOf(id, index).isImmediate) {
-                    const Outcomes outcomes = trigger(end, id, index);
+                    const Outcomes outcomes = trigger(end, id, entry, index);
                     merge(handlerWins ? handlers[index] : overruled, outcomes.holds);
                     end = outcomes.fails;
                 }
@@ -405,29 +427,29 @@ private:
         const Id body = childrenOf(id)[0];
         if (!triggerOf(id).isImmediate) {
             const Outcomes outcomes =
-                entry == Entry::Start ? Outcomes{kNone, from} : trigger(from, id);
+                entry == Entry::Start ? Outcomes{kNone, from} : trigger(from, id, entry);
             Exits exits = make(body, entry, outcomes.fails);
             merge(exits.pauses, outcomes.holds);
             return exits;
         }
         const bool starts = entry == Entry::Start;
-        const Outcomes outcomes =
-            trigger(starts ? append(from, {Move::Select, id, kNone}) : from, id);
-        const Outcomes begun = starts || !canRest_[body] || outcomes.fails == kNone
-                                   ? Outcomes{kNone, outcomes.fails}
-                                   : ask(outcomes.fails, Move::IfBegun, id);
-        Exits exits = make(body, Entry::Start, append(begun.fails, {Move::Select, id, 0}));
-        merge(exits, make(body, Entry::Resume, begun.holds));
+        const Outcomes outcomes = trigger(starts ? restAt(from, id) : from, id, entry);
+        const Outcomes isFresh =
+            starts || !canRest(body) || outcomes.fails == kNone
+                ? Outcomes{outcomes.fails, kNone}
+                : ask(outcomes.fails, {Move::IfBefore, threadOf(id), places_.extents[body].first});
+        Exits exits = make(body, Entry::Start, isFresh.holds);
+        merge(exits, make(body, Entry::Resume, isFresh.fails));
         merge(exits.pauses, outcomes.holds);
         return exits;
     }
 
     const Plan& plan_;
+    const Places& places_;
+    const bool withNotes_;
     const std::vector<std::uint64_t> surfaces_;
-    std::vector<std::uint32_t> restingChildren_;
-    std::vector<bool> canRest_;
-    /// The step that stands for the present incarnation of each signal.
-    std::vector<Id> signalSteps_;
+    /// The present one of each signal.
+    std::vector<Incarnation> incarnations_;
     const std::size_t limit_;
     bool isHopeless_ = false;
     StepGraph graph_;
@@ -435,8 +457,8 @@ private:
 
 }  // namespace
 
-std::optional<StepGraph> makeSteps(const Plan& plan) {
-    return StepMaker(plan).run();
+std::optional<StepGraph> makeSteps(const Plan& plan, const Places& places, bool withNotes) {
+    return StepMaker(plan, places, withNotes).run();
 }
 
 }  // namespace retick::reaction

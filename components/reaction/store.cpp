@@ -39,11 +39,10 @@ Id Store::execute(const Instruction* code, Row row) {
     std::uint64_t* const word = words.data();
     const auto integer = [word](Register where) { return static_cast<std::int64_t>(word[where]); };
     const auto real = [word](Register where) { return std::bit_cast<double>(word[where]); };
-    for (;; ++code) {
+    for (; code->opcode != Opcode::Return; ++code) {
         const auto [opcode, a, b, c] = *code;
         switch (opcode) {
             // clang-format off
-            case Opcode::Return: return kNone;
             case Opcode::Move: word[a] = word[b]; break;
             case Opcode::MoveText: word[a] = word[b]; texts[a] = texts[b]; break;
             case Opcode::Load: word[a] = word[b + word[c]]; break;
@@ -57,7 +56,7 @@ Id Store::execute(const Instruction* code, Row row) {
             case Opcode::ExitIfNotEqual: if (word[a] != word[b]) { return c; } break;
             case Opcode::ExitIfLess: if (integer(a) < integer(b)) { return c; } break;
             case Opcode::ExitIfLessEqual: if (integer(a) <= integer(b)) { return c; } break;
-            case Opcode::Call: call(plan_.callSites[b], a); break;
+            case Opcode::Call: call(plan_.callSites[b]); break;
             case Opcode::Count: ++counters[a]; break;
             case Opcode::Report: outputs[a]->words()[row] = word[b]; break;
             case Opcode::ReportText: outputs[a]->setString(row, texts[b]); break;
@@ -95,6 +94,7 @@ Id Store::execute(const Instruction* code, Row row) {
                 // clang-format on
         }
     }
+    return kNone;
 }
 
 Value Store::read(Operand operand) const {
@@ -126,36 +126,21 @@ void Store::write(Register where, const Value& value) {
     }
 }
 
-Value Store::call(Id routine, std::span<Value> arguments, Span span) {
+/// A fault gets the place of the call.
+void Store::call(const CallSite& site) {
     try {
-        return host_->call(routine, arguments, span);
+        host_->call(site, words.data(), texts.data());
     } catch (const Error& error) {
         Diagnostic diagnostic = error.diagnostic();
         if (diagnostic.place.line != 0) {
             throw;
         }
-        const Diagnostic place = plan_.program.at(span, {});
+        const Diagnostic place = plan_.program.at(site.span, {});
         diagnostic.file = place.file;
         diagnostic.place = place.place;
         diagnostic.excerpt = place.excerpt;
         diagnostic.length = place.length;
         throw Error(std::move(diagnostic));
-    }
-}
-
-void Store::call(const CallSite& site, Register result) {
-    arguments_.clear();
-    for (const Operand& argument : site.arguments) {
-        // Only a reference can be unwritten.
-        Value value = read(argument);
-        arguments_.push_back(value.present() ? std::move(value) : Value(kindOf(argument.type), 0));
-    }
-    const Value value = call(site.routine, arguments_, site.span);
-    for (std::size_t index = 0; index < site.referenceCount; ++index) {
-        write(site.arguments[index].where, arguments_[index]);
-    }
-    if (site.result != DataType::Pure) {
-        write(result, value);
     }
 }
 

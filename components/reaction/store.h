@@ -24,8 +24,6 @@ public:
     Value read(Operand operand) const;
     Value readArray(Operand first, std::span<const std::uint32_t> shape) const;
     void write(Register where, const Value& value);
-    /// Calls the host, and gives a fault the place `span`.
-    Value call(Id routine, std::span<Value> arguments, Span span);
     /// Null if the program calls no routine.
     Host* host() const { return host_.get(); }
 
@@ -36,12 +34,11 @@ public:
     std::vector<Column*> outputs;
 
 private:
-    void call(const CallSite& site, Register result);
+    void call(const CallSite& site);
     [[noreturn]] void fail(const Instruction& check) const;
 
     const Plan& plan_;
     std::unique_ptr<Host> host_;
-    std::vector<Value> arguments_;
 };
 
 }  // namespace retick::reaction

@@ -50,7 +50,7 @@ std::uint64_t ownCodes(const Plan& plan, const Node& node, const std::vector<std
 
 void fill(const Plan& plan, Id id, std::vector<std::uint64_t>& all) {
     const Node& node = plan.nodes[id];
-    for (const Id child : std::span(plan.childrenOf(node), node.childCount)) {
+    for (const Id child : plan.childrenOf(node)) {
         fill(plan, child, all);
     }
     all[id] = ownCodes(plan, node, all);

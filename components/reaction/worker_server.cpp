@@ -61,12 +61,13 @@ private:
     public:
         explicit Relay(Server& server) : server_(server) {}
 
-        Value call(Id routine, std::span<Value> arguments, Span span) override {
-            server_.sendOutputs();
-            std::memcpy(server_.call_.out, &span, sizeof span);
-            Value result = server_.host_->call(routine, arguments, span);
-            std::memset(server_.call_.out, 0, sizeof span);
-            return result;
+        void call(const CallSite& site, std::uint64_t* words, std::string* texts) override {
+            if (server_.sent_ != server_.rows_.next) {
+                server_.sendOutputs();
+            }
+            std::memcpy(server_.call_.out, &site.span, sizeof(Span));
+            server_.host_->call(site, words, texts);
+            std::memset(server_.call_.out, 0, sizeof(Span));
         }
 
     private:

@@ -11,7 +11,8 @@ SimulatorKind sSimulator() {
             .keys = {},
             .extensions = {".s"},
             .load = [](const Settings& /*link*/, const LinkContext& context) {
-                return reaction::makeModel(s::parse(readSource(context.model)));
+                return reaction::makeModel(s::parse(readSource(context.model)),
+                                           reaction::Patience(context));
             }};
 }
 

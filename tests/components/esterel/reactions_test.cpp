@@ -210,6 +210,27 @@ end)",
     CHECK_THAT(run.out, contains("2 passed"));
 }
 
+TEST_CASE("host code gets copies of arrays and of what its types point to", "[esterel][host]") {
+    const Sandbox box;
+    box.write("m.h", R"(#include <stdlib.h>
+typedef int Row[40];
+typedef struct { int* cell; } Box;
+void _Box(Box* to, Box from) { to->cell = malloc(sizeof(int)); *to->cell = *from.cell; }
+Box boxed(int n) { static int cell; cell = n; Box box = {&cell}; return box; }
+void bump(Box* box) { ++*box->cell; }
+#define opened(box) *box.cell
+void mark(Row* row) { (*row)[39] += 5; }
+int spoil(Row row) { return row[39]++; }
+)");
+    check(box, {{R"(type Row, Box; procedure bump(Box)(), mark(Row)();
+function boxed(integer) : Box, opened(Box) : integer, spoil(Row) : integer;
+var a := boxed(1) : Box, b : Box, c := boxed(7) : Box, r : Row in
+  b := a; call bump(b)(); emit V(100 * opened(c) + 10 * opened(a) + opened(b)); pause;
+  call mark(r)(); emit V(spoil(r) + spoil(r))
+end)",
+                 "> V(712); > V(10)"}});
+}
+
 TEST_CASE("a fault in Esterel's host code is an error of that case", "[esterel][host]") {
     const Sandbox box;
     const std::string body = "function f(integer) : integer; sustain V(f(?N))";

@@ -2,6 +2,7 @@
 #include "components/reaction/engine.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "components/esterel/library.h"
 #include "components/esterel/lowering.h"
@@ -45,6 +46,33 @@ public:
             return sProgram(text = threads());
         }
         return esterelProgram(text = "loop trap E in " + statement(4) + " end || pause end");
+    }
+
+    /// Threads that mostly wait. Each listens to lower signals than it emits, in any order.
+    Program crowd() {
+        constexpr int kThreads = 150;
+        std::vector<std::string> threads;
+        std::string signals = "S0";
+        for (int thread = 1; thread <= kThreads; ++thread) {
+            signals += fmt::format(", S{}", thread);
+            const auto lower = [&] { return fmt::format("S{}", random_() % thread); };
+            const std::string form = pick(
+                {"every {1} do {0} end", "loop await [{1} or {2} or {3} or {4}]; {0}; pause end",
+                 "loop await {1}; abort loop {0} each {2} when [{3} and C] end", "await 9 {1}; {0}",
+                 "loop weak abort await {1}; {0}; halt when {2} end",
+                 "loop suspend await {1}; {0}; pause when immediate {2} end",
+                 "loop [await {1} || await {2}]; present pre({3}) else {0} end end",
+                 "loop await case {1} case {2} do {0} case {3} do pause case {4} do {0} end end",
+                 "loop signal T in await {1}; emit T || await T; {0} end end"});
+            const std::string emission = fmt::format("emit S{0}; emit V({0})", thread);
+            threads.insert(
+                threads.begin() + random_() % thread,
+                fmt::format(fmt::runtime(form), emission, lower(), lower(), lower(), lower()));
+        }
+        text = fmt::format(
+            "loop signal {} in weak abort {} || every [A and B] do emit S0 end when 60 C end end",
+            signals, fmt::join(threads, "\n|| "));
+        return esterelProgram(text);
     }
 
     std::string text;
@@ -118,7 +146,8 @@ std::vector<Watch> allEvents(const Plan& plan) {
 
 std::shared_ptr<Engine> start(const Plan& plan, CacheLimits limits = {},
                               const std::vector<Watch>& watches = {}) {
-    return std::make_shared<Engine>(std::make_shared<const Plan>(plan), nullptr, watches, limits);
+    return std::make_shared<Engine>(std::make_shared<const Plan>(plan), nullptr, watches,
+                                    Patience(), limits);
 }
 
 Plan unsorted(Plan plan) {
@@ -153,6 +182,47 @@ TEST_CASE("the walks, the sorted code and the path cache give the same ticks", "
     }
     CHECK(sorted > 100);
     CHECK(cyclic > 5);
+}
+
+TEST_CASE("threads that sorted code passes over miss no signal", "[reaction]") {
+    for (std::uint64_t seed = 0; seed < 12; ++seed) {
+        Writer writer(seed);
+        const Plan plan(writer.crowd());
+        CAPTURE(seed, writer.text);
+        REQUIRE(plan.sorted);
+        const auto reference = start(unsorted(plan), kNoCache);
+        const std::string expected = Rig(reference, 300, seed).run();
+        REQUIRE_THAT(expected, contains("V(") && !contains("fault"));
+        for (const CacheLimits& limits : {kNoCache, kTinyCache}) {
+            const auto engine = start(plan, limits);
+            REQUIRE(Rig(engine, 300, seed).run() == expected);
+            REQUIRE(engine->save() == reference->save());
+        }
+    }
+}
+
+TEST_CASE("a long tick ends at the time-out, or when the run is to stop", "[reaction]") {
+    std::string signals = "S0";
+    std::string ring = "present [S200 and A] then emit S0 end";
+    for (int link = 1; link <= 200; ++link) {
+        signals += fmt::format(", S{}", link);
+        ring += fmt::format("|| present S{} then emit S{} end", link - 1, link);
+    }
+    for (const Program& program :
+         {sProgram("state (t) { k = k + 1; if (k < 5000) { trans(t); }; }"),
+          esterelProgram(fmt::format("signal {} in {} end", signals, ring))}) {
+        const auto errorWith = [&](const LinkContext& context) {
+            Rig rig(makeModel(program, Patience(context))->start(), ";");
+            rig.run();
+            return rig.error() ? rig.error()->message : "none";
+        };
+        Abort abort;
+        abort.request();
+        CHECK(errorWith({}) == "none");
+        CHECK(errorWith({.abort = &abort}) == "interrupted");
+        CHECK(errorWith({.timeouts = {.tick = std::chrono::seconds(0)}}) ==
+              "the tick timed out after 0 s");
+    }
 }
 
 TEST_CASE("an engine goes on alike from the state of another", "[reaction]") {

@@ -152,6 +152,14 @@ void Settings::allowOnly(const std::vector<std::string>& keys) const {
     }
 }
 
+std::string Settings::file() const {
+    return node_ ? node_->source->file : std::string();
+}
+
+Place Settings::place() const {
+    return node_ ? node_->place : Place();
+}
+
 Diagnostic Settings::diagnostic(std::string message, std::string help) const {
     Diagnostic result =
         node_ ? node_->source->at(node_->span.offset, node_->span.length, std::move(message))

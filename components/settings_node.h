@@ -21,6 +21,7 @@ struct Settings::Node {
     std::string key{};
     Span span{};
     Span keySpan{};
+    Place place{};
 };
 
 }  // namespace retick

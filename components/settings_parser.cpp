@@ -110,6 +110,11 @@ private:
                 .key = std::exchange(key_, {}),
                 .span = token(isNumber),
                 .keySpan = std::exchange(keySpan_, {})};
+        for (; placed_ < node.span.offset; ++placed_) {
+            place_ = source_.text[placed_] == '\n' ? Place{place_.line + 1, 1}
+                                                   : Place{place_.line, place_.column + 1};
+        }
+        node.place = place_;
         return node;
     }
 
@@ -139,6 +144,9 @@ private:
     Node& root_;
     const char* reached_ = nullptr;
     std::size_t consumed_ = 0;
+    /// The offset of the last node, and its place.
+    std::size_t placed_ = 0;
+    Place place_{1, 1};
     std::vector<Open> open_;
     std::string key_;
     Node::Span keySpan_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "components/native/c_text.h"
 #include "components/native/source_list.h"
 #include "traces/files.h"
 
@@ -33,9 +34,8 @@ Snippet snippetOf(const Settings& setting, const LinkContext& context) {
                          "rename the model");
         }
     }
-    const Diagnostic where = setting.diagnostic({});
-    return {context.expand(text), where.file.empty() ? "schedule" : fs::absolute(where.file),
-            where.place};
+    const std::string file = setting.file();
+    return {context.expand(text), file.empty() ? "schedule" : fs::absolute(file), setting.place()};
 }
 
 /// Takes {"NAME": "EXPRESSION"}, a list of expressions that name themselves, or one structure.
@@ -99,7 +99,10 @@ std::string Snippet::lineMark() const {
 }
 
 std::string Snippet::placed() const {
-    return fmt::format("\n{}{}{}\n", lineMark(), std::string(place.column, ' '), text);
+    // A generated schedule may have thousands of snippets on one line.
+    constexpr std::uint32_t kWidestIndent = 200;
+    return fmt::format("\n{}{}{}\n", lineMark(),
+                       std::string(std::min(place.column, kWidestIndent), ' '), text);
 }
 
 CSettings::CSettings(const Settings& settings, const LinkContext& context)

@@ -73,7 +73,8 @@ SimulatorKind cSimulator() {
             .keys = {"style", "sources", "header", "flags", "compiler", "state", "reset", "step",
                      "inputs", "outputs"},
             .load = c::load,
-            .sources = c::namedFiles};
+            .sources = c::namedFiles,
+            .cost = kNativeCost};
 }
 
 }  // namespace retick

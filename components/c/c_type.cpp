@@ -154,12 +154,18 @@ CType structureType(Dwarf_Die& entry) {
             CType part = referencedType(member);
             part.member = nameOf(member);
             part.size = numberOf(member, DW_AT_bit_size).value_or(part.size);
-            if (part.member.empty()) {
-                type.parts.insert(type.parts.end(), part.parts.begin(), part.parts.end());
-            } else {
-                type.parts.push_back(std::move(part));
+            if (!part.member.empty()) {
+                type.addMember(std::move(part));
+                continue;
+            }
+            type.hasUnion = type.hasUnion || part.hasUnion;
+            for (CType& inner : part.parts) {
+                type.addMember(std::move(inner));
             }
         }
+    }
+    if (dwarf_tag(&entry) == DW_TAG_union_type && childrenOf(entry, DW_TAG_member).size() > 1) {
+        type.hasUnion = true;
     }
     if (type.name.starts_with("array<") && type.parts.size() == 1) {
         CType array = type.parts[0];
@@ -229,10 +235,14 @@ CType typeOf(Dwarf_Die type) {
 
 }  // namespace
 
+void CType::addMember(CType part) {
+    indexOf.emplace(part.member, parts.size());
+    parts.push_back(std::move(part));
+}
+
 const CType* CType::find(std::string_view memberName) const {
-    const auto found = std::find_if(parts.begin(), parts.end(),
-                                    [&](const CType& part) { return part.member == memberName; });
-    return form == Form::Structure && found != parts.end() ? &*found : nullptr;
+    const auto found = indexOf.find(memberName);
+    return found != indexOf.end() ? &parts[found->second] : nullptr;
 }
 
 std::map<std::string, CType> variablesOf(const std::filesystem::path& object,

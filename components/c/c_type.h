@@ -41,6 +41,11 @@ struct CType {
     /// parameters of a Function.
     std::vector<CType> parts{};
 
+    /// Of a Structure: the index of each member, and whether some share their memory.
+    std::map<std::string, std::size_t, std::less<>> indexOf{};
+    bool hasUnion = false;
+
+    void addMember(CType part);
     const CType* find(std::string_view memberName) const;
 };
 

@@ -9,6 +9,7 @@
 #include <sstream>
 #include <utility>
 
+#include "components/native/searches.h"
 #include "traces/files.h"
 
 namespace retick::c {

@@ -1,6 +1,8 @@
 // The general form: the schedule names the state, the calls and an expression for each port.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "components/c/harness.h"
 #include "components/c/probe.h"
 
@@ -56,6 +58,10 @@ void bindParts(Binding whole, std::vector<Binding>& bindings) {
     }
 }
 
+bool holdsUnion(const CType& type) {
+    return type.hasUnion || std::ranges::any_of(type.parts, holdsUnion);
+}
+
 std::vector<Binding> bindNamed(const NamedExpression& named, const CType& type) {
     std::vector<Binding> bindings;
     try {
@@ -95,6 +101,10 @@ Interface generalInterface(Builder& builder, const CSettings& settings) {
     for (std::size_t index = 0; index < all.size(); ++index) {
         std::vector<Binding>& side =
             index < settings.inputs.size() ? interface.inputs : interface.outputs;
+        if (&side == &interface.inputs && holdsUnion(probed.types[index])) {
+            all[index].setting.fail("this holds a union, whose members would overwrite each other",
+                                    "list the members that are inputs, and only one of each union");
+        }
         const std::vector<Binding> bindings = bindNamed(all[index], probed.types[index]);
         side.insert(side.end(), bindings.begin(), bindings.end());
     }

@@ -8,6 +8,7 @@
 #include <sstream>
 #include <utility>
 
+#include "components/native/c_text.h"
 #include "components/native/record_layout.h"
 
 namespace retick::c {

@@ -110,7 +110,7 @@ CType withBooleans(CType type) {
                 : type.name == "char"        ? Form::Bool
                                              : type.form;
     for (CType& part : type.parts) {
-        part = withBooleans(part);
+        part = withBooleans(std::move(part));
     }
     return type;
 }
@@ -169,8 +169,9 @@ Variables variablesIn(const Probed& probed) {
     if (probed.types.empty()) {
         Variables variables{{.form = Form::Structure}, ""};
         for (const auto& [name, type] : probed.globals) {
-            variables.all.parts.push_back(withBooleans(type));
-            variables.all.parts.back().member = name;
+            CType member = withBooleans(type);
+            member.member = name;
+            variables.all.addMember(std::move(member));
         }
         return variables;
     }

@@ -11,8 +11,10 @@
 #include <set>
 #include <utility>
 
-#include "components/c/clang_tree.h"
+#include "components/c/part_spans.h"
+#include "components/native/c_text.h"
 #include "components/native/instrumentation.h"
+#include "components/native/searches.h"
 
 namespace retick::c {
 namespace fs = std::filesystem;
@@ -68,127 +70,17 @@ bool isLiteral(const ClangNode& node) {
            withoutCasts(node).kind == "CXXBoolLiteralExpr";
 }
 
-bool inOneMacro(const Edge& one, const Edge& other) {
-    return one.isInMacro && other.isInMacro && one.file == other.file && one.offset == other.offset;
-}
-
-/// A node, and whether text can go before it and behind it: not where a macro brings in more.
-struct Part {
-    const ClangNode* node;
-    bool hasOwnBegin = true;
-    bool hasOwnEnd = true;
-
-    std::size_t size() const { return node->children.size(); }
-    const ClangNode* operator->() const { return node; }
-
-    Part operator[](std::size_t index) const {
-        const ClangNode& child = node->children.at(index);
-        const auto isOwn = [&](Edge ClangNode::*side, bool parentsIsOwn) {
-            const Edge& edge = child.*side;
-            if (!edge.isInMacro) {
-                return true;
-            }
-            for (const std::size_t other : {index - 1, index + 1}) {
-                if (other < size() && (inOneMacro(edge, node->children[other].begin) ||
-                                       inOneMacro(edge, node->children[other].end))) {
-                    return false;
-                }
-            }
-            return (edge != node->*side || parentsIsOwn) &&
-                   (child.begin == node->begin || !inOneMacro(edge, node->begin)) &&
-                   (child.end == node->end || !inOneMacro(edge, node->end));
-        };
-        return {&child, isOwn(&ClangNode::begin, hasOwnBegin), isOwn(&ClangNode::end, hasOwnEnd)};
-    }
-};
-
-/// The end of the arguments that follow a macro's name, or nothing if that is hard to tell.
-std::optional<std::size_t> endOfMacro(std::string_view text, std::size_t nameEnd) {
-    std::size_t at = text.find_first_not_of(" \t\r\n", nameEnd);
-    if (at == std::string_view::npos || text[at] != '(') {
-        return nameEnd;
-    }
-    for (std::size_t depth = 0; at < text.size(); ++at) {
-        const std::string_view pair = text.substr(at, 2);
-        if (text[at] == '"' || text[at] == '\'' || pair == "//" || pair == "/*") {
-            break;
-        }
-        depth += text[at] == '(' ? 1 : 0;
-        if (text[at] == ')' && --depth == 0) {
-            return at + 1;
-        }
-    }
-    return std::nullopt;
-}
-
 class Mutator {
 public:
-    Mutator(Instrumentation& instrumentation, std::set<const SourceText*> wanted)
+    Mutator(Instrumentation& instrumentation, Sources wanted)
         : instrumentation_(instrumentation), wanted_(std::move(wanted)) {}
 
     void visit(const ClangTree& tree, const LinkContext& context) {
-        files_.assign(tree.files.size(), {});
-        for (std::size_t index = 0; index < files_.size(); ++index) {
-            const fs::path file = (context.folder / tree.files[index]).lexically_normal();
-            if (std::any_of(wanted_.begin(), wanted_.end(),
-                            [&](const SourceText* source) { return source->file == file; })) {
-                const std::shared_ptr<const SourceText>& source = instrumentation_.source(file);
-                files_[index] = {source, fs::file_size(file) - source->text.size()};
-            }
-        }
+        spans_.emplace(tree, wanted_, context.folder);
         declaration({&tree.root});
     }
 
 private:
-    struct File {
-        /// Null if it is not to be changed.
-        std::shared_ptr<const SourceText> source;
-        /// Clang counts a byte order mark.
-        std::size_t skipped = 0;
-    };
-
-    std::optional<SourceSpan> span(const Part& part) const {
-        const Edge& begin = part->begin;
-        const Edge& end = part->end;
-        if (begin.file < 0 || end.file != begin.file || !files_[begin.file].source ||
-            !part.hasOwnBegin || !part.hasOwnEnd || end.offset < begin.offset) {
-            return std::nullopt;
-        }
-        const File& file = files_[begin.file];
-        std::optional<std::size_t> last = end.offset + end.length - file.skipped;
-        last = end.isInMacro ? endOfMacro(file.source->text, *last) : last;
-        return last ? std::optional(spanOf(file.source, begin.offset - file.skipped, *last))
-                    : std::nullopt;
-    }
-
-    /// Where the operator stands, if nothing else is between the operands.
-    std::optional<SourceSpan> operatorSpan(const Part& binary) const {
-        const std::optional<SourceSpan> left = span(binary[0]);
-        const std::optional<SourceSpan> right = span(binary[1]);
-        if (!left || !right || left->source != right->source) {
-            return std::nullopt;
-        }
-        const std::string& text = left->source->text;
-        const std::string& sign = binary->opcode;
-        const auto skipBlanks = [&](std::size_t at) {
-            while ((at = text.find_first_not_of(" \t\r\n", at)) < right->offset) {
-                if (text.compare(at, 2, "//") == 0) {
-                    at = text.find('\n', at);
-                } else if (text.compare(at, 2, "/*") == 0) {
-                    at = std::min(text.find("*/", at + 2), text.size()) + 2;
-                } else {
-                    break;
-                }
-            }
-            return std::min(at, text.size());
-        };
-        const std::size_t at = skipBlanks(left->offset + left->length);
-        return text.compare(at, sign.size(), sign) == 0 &&
-                       skipBlanks(at + sign.size()) == right->offset
-                   ? std::optional(spanOf(left->source, at, at + sign.size()))
-                   : std::nullopt;
-    }
-
     /// Of a template, the pattern comes before the instances, which are the same text.
     void declaration(const Part& part) {
         if (part->has("isImplicit") || part->has("constexpr") || part->has("immediate")) {
@@ -198,7 +90,7 @@ private:
             if (kScopes.contains(part->kind)) {
                 declaration(part[index]);
             } else if (kFunctions.contains(part->kind) && part[index]->kind == "CompoundStmt") {
-                const std::optional<SourceSpan> body = span(part[index]);
+                const std::optional<SourceSpan> body = spans_->of(part[index]);
                 if (body && bodies_.emplace(body->source.get(), body->offset).second) {
                     statement(part[index]);
                 }
@@ -240,7 +132,7 @@ private:
     }
 
     void simpleStatement(const Part& part) {
-        const std::optional<SourceSpan> whole = span(part);
+        const std::optional<SourceSpan> whole = spans_->of(part);
         if (!whole) {
             return;
         }
@@ -262,7 +154,7 @@ private:
     }
 
     void variables(const Part& part) {
-        const std::optional<SourceSpan> whole = span(part);
+        const std::optional<SourceSpan> whole = spans_->of(part);
         bool isCounted = false;
         for (std::size_t index = 0; whole && index < part.size(); ++index) {
             const Part variable = part[index];
@@ -294,7 +186,7 @@ private:
     }
 
     void test(const Part& part) {
-        const std::optional<SourceSpan> whole = span(part);
+        const std::optional<SourceSpan> whole = spans_->of(part);
         if (!whole || isLiteral(*part.node)) {
             return;
         }
@@ -315,7 +207,7 @@ private:
         }
         const bool isBinary =
             part->kind == "BinaryOperator" || part->kind == "CompoundAssignOperator";
-        const std::optional<SourceSpan> sign = isBinary ? operatorSpan(part) : std::nullopt;
+        const std::optional<SourceSpan> sign = isBinary ? spans_->ofOperator(part) : std::nullopt;
         if (sign) {
             changeComparison(part, *sign);
         }
@@ -342,10 +234,10 @@ private:
             sign, other->second, fmt::format("change '{}' to '{}'", other->first, other->second));
         const std::string left = fmt::format("retick_left{}", sign.offset);
         const std::string right = fmt::format("retick_right{}", sign.offset);
-        instrumentation_.wrap(*span(part[0]),
+        instrumentation_.wrap(*spans_->of(part[0]),
                               fmt::format("(__extension__({{ {} {} = (", type, left), ");");
         instrumentation_.erase(sign);
-        instrumentation_.wrap(*span(part[1]), fmt::format(" {} {} = (", type, right),
+        instrumentation_.wrap(*spans_->of(part[1]), fmt::format(" {} {} = (", type, right),
                               fmt::format("); {0} ? {1} {2} {3} : {1} {4} {3}; }}))", isOn, left,
                                           other->second, right, other->first));
     }
@@ -353,7 +245,7 @@ private:
     /// It gives way to the neutral operand of its own type, so that the other keeps its type.
     void dropOperand(const Part& part, std::size_t index) {
         const std::string& sign = part->opcode;
-        const SourceSpan operand = *span(part[index]);
+        const SourceSpan operand = *spans_->of(part[index]);
         const std::string change = "drop the operand " + quoted(operand);
         if (sign == "&&" || sign == "||") {
             const std::string isOn = addMutant(operand, sign == "&&" ? "1" : "0", change);
@@ -383,7 +275,7 @@ private:
             value == INT32_MAX) {
             return;
         }
-        const SourceSpan whole = *span(part);
+        const SourceSpan whole = *spans_->of(part);
         // A 2 in the place of a truth value would change nothing.
         const int other = isAssigned && value == 1 ? 0 : value + 1;
         replace(whole, std::to_string(other) + suffix->second,
@@ -403,52 +295,72 @@ private:
     }
 
     Instrumentation& instrumentation_;
-    std::set<const SourceText*> wanted_;
+    Sources wanted_;
     /// Of the tree at hand.
-    std::vector<File> files_;
+    std::optional<PartSpans> spans_;
     /// A header's functions are in the tree of each unit that includes it.
     std::set<std::pair<const SourceText*, std::uint32_t>> bodies_;
     /// Those that count the expression at hand.
     std::vector<std::uint32_t> points_;
 };
 
+/// They make the compiler find the copy of a header before the header.
+std::vector<std::string> flagsForCopies(const Instrumentation& instrumentation,
+                                        const std::vector<std::string>& given) {
+    std::vector<std::string> flags = instrumentation.flags();
+    for (std::size_t index = 0; index < given.size(); ++index) {
+        for (const std::string option : {"-I", "-iquote", "-isystem"}) {
+            if (given[index].starts_with(option)) {
+                const bool isApart = given[index] == option && index + 1 < given.size();
+                flags.insert(
+                    flags.end(),
+                    {option, instrumentation.copyOf(isApart ? given[index + 1]
+                                                            : given[index].substr(option.size()))});
+            }
+        }
+    }
+    return flags;
+}
+
 }  // namespace
 
 CSettings instrumentSources(Builder& builder, const CSettings& settings) {
     Instrumentation instrumentation(builder);
     CSettings copied = settings;
-    std::set<const SourceText*> wanted;
+    Sources wanted;
+    const auto want = [&](const fs::path& file) {
+        const std::shared_ptr<const SourceText>& source = instrumentation.source(file);
+        wanted.emplace(source->file, source);
+    };
     std::vector<fs::path> units = {
         builder.write("scratch/" + settings.fileName("unit"), settings.includes())};
     for (fs::path& file : copied.included) {
-        wanted.insert(instrumentation.source(file).get());
+        want(file);
         file = instrumentation.copyOf(file);
     }
     for (fs::path& file : copied.separate) {
         if (file.extension() == ".c" || isCpp(file)) {
             units.push_back(file);
-            wanted.insert(instrumentation.source(file).get());
+            want(file);
             file = instrumentation.copyOf(file);
         }
     }
     Mutator mutator(instrumentation, std::move(wanted));
-    std::vector<fs::path> read;
     for (const fs::path& unit : units) {
         const ClangTree tree = parseWithClang(builder, settings.compiler, unit);
         mutator.visit(tree, builder.context());
         for (const fs::path& file : tree.ownFiles) {
             instrumentation.source(file);
-            read.push_back(file);
         }
+        // The build compiles only copies, so it would not see what hides one of these.
+        dependOnHeaders(
+            builder, tree.ownFiles,
+            headerFolders(builder, settings.compiler.command(builder, unit), isCpp(unit)));
     }
-    builder.dependOnFound(read, searchedFolders(settings.compiler.flags));
     instrumentation.write(
         [](const SourceText& source) { return fmt::format("#line 1 {}\n", cString(source.file)); });
 
-    std::vector<std::string> flags = instrumentation.flags();
-    for (const IncludeFolder& folder : includeFolders(settings.compiler.flags)) {
-        flags.insert(flags.end(), {folder.option, instrumentation.copyOf(folder.path)});
-    }
+    const std::vector<std::string> flags = flagsForCopies(instrumentation, settings.compiler.flags);
     copied.compiler.flags.insert(copied.compiler.flags.begin(), flags.begin(), flags.end());
     return copied;
 }

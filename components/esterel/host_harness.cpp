@@ -8,7 +8,7 @@
 
 #include <set>
 
-#include "components/native/compiler.h"
+#include "components/native/c_text.h"
 
 namespace retick::esterel {
 namespace {

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "core/fit.h"
 #include "traces/limits.h"
 
@@ -74,9 +72,7 @@ Column& ChildPorts::output(std::string_view name, const Type& type) {
         throw Error(fmt::format("a simulator may write up to {} names, each of 1 to {} bytes",
                                 kMaxNames, kMaxNameLength));
     }
-    const auto port = std::find_if(declared.begin(), declared.end(),
-                                   [&](const Port& other) { return other.name == name; });
-    return add(port != declared.end() ? *port : Port{std::string(name), type});
+    return add({std::string(name), type});
 }
 
 void ChildPorts::fitOutputs(Row first, Rows& rows) {

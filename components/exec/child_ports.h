@@ -16,7 +16,7 @@ namespace retick {
 struct ChildInterface {
     std::vector<Port> inputs{};
     std::vector<Port> outputs{};
-    /// Whether it may have other names too. Open outputs are only declared once they are met.
+    /// Whether that side is not known. Open outputs are only declared once they are met.
     bool hasOpenInputs = false;
     bool hasOpenOutputs = false;
 };
@@ -30,7 +30,7 @@ public:
     const std::vector<Input>& inputs() const { return wiring_.inputs(); }
     bool hasOpenOutputs() const { return interface_.hasOpenOutputs; }
     const std::vector<Port>& declaredOutputs() const { return interface_.outputs; }
-    /// Adds the name if outputs are open, with `type` unless it has a declared one. Throws Error.
+    /// Adds the name if outputs are open, with `type`. Throws Error.
     Column& output(std::string_view name, const Type& type = {});
 
     /// Brings the answers in [first, rows.next) into their declared types. At one that does not fit

@@ -224,7 +224,12 @@ std::vector<std::string> commandWords(const Settings& setting) {
 }
 
 SimulatorKind execSimulator() {
-    return {"exec", {"command", "protocol", "signals", "env"}, {}, load, sources};
+    return {.name = "exec",
+            .keys = {"command", "protocol", "signals", "env"},
+            .load = load,
+            .sources = sources,
+            .cost = {.start = 20'000, .tick = 8},
+            .takesDeclaredSignals = true};
 }
 
 }  // namespace retick

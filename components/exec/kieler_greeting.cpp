@@ -28,7 +28,29 @@ void flatten(const Settings& object, const std::string& prefix, State& state,
     }
 }
 
-bool hasProperty(const Settings& interface, const std::string& name, std::string_view property) {
+/// The members of `#interface`, which may be thousands.
+class Declarations {
+public:
+    explicit Declarations(const Settings& interface) : isGiven_(interface) {
+        for (const Settings& member : interface.members()) {
+            byName_.emplace(member.key(), member);
+        }
+    }
+
+    explicit operator bool() const { return isGiven_; }
+
+    Settings operator[](const std::string& name) const {
+        const auto found = byName_.find(name);
+        return found == byName_.end() ? Settings() : found->second;
+    }
+
+private:
+    bool isGiven_;
+    State byName_;
+};
+
+bool hasProperty(const Declarations& interface, const std::string& name,
+                 std::string_view property) {
     const std::vector<std::string> own = interface[name]["properties"].texts();
     const std::size_t dot = name.rfind('.');
     return std::find(own.begin(), own.end(), property) != own.end() ||
@@ -57,7 +79,7 @@ Type typeOf(const Settings& declaration, Settings value) {
 }
 
 KielerGreeting parse(const Settings& message) {
-    const Settings interface = message["#interface"];
+    const Declarations interface(message["#interface"]);
     State state;
     std::vector<std::string> order;
     flatten(message, "", state, order);

@@ -108,7 +108,8 @@ SimulatorKind fmuSimulator() {
     return {.name = "fmu",
             .keys = {"step", "sample", "parameters", "tunable", "inner"},
             .extensions = {".fmu"},
-            .load = fmu::load};
+            .load = fmu::load,
+            .cost = kNativeCost};
 }
 
 }  // namespace retick

@@ -55,7 +55,7 @@ public:
         std::vector<Assignment> assignments;
         for (const bool isStructural : {true, false}) {
             for (const Settings& setting : parameters.members()) {
-                const Variable& variable = find(setting.key(), setting.keyDiagnostic({}));
+                const Variable& variable = find(setting.key(), setting, &Settings::keyDiagnostic);
                 if ((variable.causality == Causality::StructuralParameter) != isStructural) {
                     continue;
                 }
@@ -70,7 +70,9 @@ public:
         return assignments;
     }
 
-    const Variable& find(const std::string& name, Diagnostic place) const {
+    /// `pointAt` tells whether the name is the setting's key or its value.
+    const Variable& find(const std::string& name, const Settings& setting,
+                         decltype(&Settings::diagnostic) pointAt) const {
         if (const auto found = byName_.find(name); found != byName_.end()) {
             return *found->second;
         }
@@ -79,9 +81,8 @@ public:
         for (const Variable& variable : all_) {
             names.push_back(variable.name);
         }
-        place.message = fmt::format("the FMU has no variable '{}'", name);
-        place.help = suggest(name, names);
-        throw Error(std::move(place));
+        throw Error((setting.*pointAt)(fmt::format("the FMU has no variable '{}'", name),
+                                       suggest(name, names)));
     }
 
     Type shapedType(const Variable& variable) const {
@@ -139,7 +140,7 @@ std::set<const Variable*> listed(const Variables& variables, const Settings& lis
                                  bool (*fits)(const Variable&), std::string_view otherwise) {
     std::set<const Variable*> found;
     for (const Settings& item : list.isText() ? std::vector{list} : list.items()) {
-        const Variable& variable = variables.find(item.text(), item.diagnostic({}));
+        const Variable& variable = variables.find(item.text(), item, &Settings::diagnostic);
         if (!fits(variable)) {
             item.fail(fmt::format("'{}' {}", variable.name, otherwise));
         }

@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "components/native/embedded/retick_channel.h"
+#include "components/native/searches.h"
 #include "traces/files.h"
 
 namespace retick {
@@ -79,18 +80,6 @@ void dependOnTools(Builder& builder, const std::vector<std::string>& driver, boo
     }
 }
 
-/// The linker lists one file on each line, and does not escape blanks.
-void dependOnLibraries(Builder& builder, const fs::path& rule) {
-    std::istringstream lines(readSource(rule).text);
-    std::string line;
-    std::getline(lines, line);
-    while (std::getline(lines, line)) {
-        if (line.ends_with(':')) {
-            builder.dependOn(line.substr(0, line.size() - 1));
-        }
-    }
-}
-
 void runLinker(const Compiler& compiler, Builder& builder, const std::vector<fs::path>& objects,
                bool asCpp, const std::vector<std::string>& options) {
     const fs::path rule = builder.scratch() / "rule";
@@ -101,24 +90,7 @@ void runLinker(const Compiler& compiler, Builder& builder, const std::vector<fs:
     append(words, compiler.flags);
     append(words, {"-lm", "-Xlinker", "--dependency-file=" + rule.native()});
     builder.run(words, "the linker");
-    dependOnLibraries(builder, rule);
-}
-
-using LinkObjects = std::function<void(Builder&, const std::vector<fs::path>&, bool asCpp)>;
-
-Build buildHarness(const std::string& harness, const std::vector<fs::path>& sources,
-                   const Compiler& compiler, const LinkContext& context, const LinkObjects& link) {
-    BuildKey key{compiler.key(context)};
-    key.words.push_back(harness);
-    key.words.insert(key.words.end(), sources.begin(), sources.end());
-    return cachedBuild(key, context, [&](Builder& builder) {
-        std::vector<fs::path> objects = {
-            compiler.compile(builder, builder.write("harness.c", harness))};
-        for (const fs::path& source : sources) {
-            objects.push_back(compiler.compile(builder, source));
-        }
-        link(builder, objects, std::any_of(sources.begin(), sources.end(), isCpp));
-    });
+    dependOnLibraries(builder, rule, words);
 }
 
 /// A build of one object, which no model's folder has a part in.
@@ -149,72 +121,6 @@ bool isCpp(const fs::path& file) {
                                                 ".hpp", ".hh", ".hxx", ".CPP"};
     return std::find(std::begin(kExtensions), std::end(kExtensions), file.extension().native()) !=
            std::end(kExtensions);
-}
-
-std::string cString(std::string_view text) {
-    std::string literal = "\"";
-    for (const unsigned char byte : text) {
-        const bool isPlain = byte >= ' ' && byte != '"' && byte != '\\' && byte != '?';
-        literal +=
-            isPlain ? std::string(1, static_cast<char>(byte)) : fmt::format("\\{:03o}", byte);
-    }
-    return literal + '"';
-}
-
-std::string includeLine(const fs::path& file) {
-    const std::string& name = file.native();
-    if (name.find_first_of("\"\r\n") == std::string::npos) {
-        return fmt::format("#include \"{}\"\n", name);
-    }
-    if (name.find_first_of(">\r\n") == std::string::npos) {
-        return fmt::format("#include <{}>\n", name);
-    }
-    throw Error(fmt::format("C cannot include a file named '{}'", name), "rename it");
-}
-
-std::string recordFunction(std::string_view name, const std::vector<std::string>& statements) {
-    constexpr std::size_t kLongest = 32;
-    const auto define = [](std::string_view head, const std::string& body) {
-        return fmt::format(
-            "static {}(const unsigned char* retick_in, unsigned char* retick_out) {{\n"
-            "    (void)retick_in, (void)retick_out;\n{}}}\n",
-            head, body);
-    };
-    std::string parts;
-    std::string body;
-    std::string calls;
-    for (std::size_t index = 0; index < statements.size(); ++index) {
-        if (index > 0 && index % kLongest == 0) {
-            parts +=
-                define(fmt::format("__attribute__((__noinline__)) void {}_{}", name, index), body);
-            calls += fmt::format("    {}_{}(retick_in, retick_out);\n", name, index);
-            body.clear();
-        }
-        body += statements[index] + '\n';
-    }
-    return parts + define(fmt::format("void {}", name), calls + body);
-}
-
-std::vector<IncludeFolder> includeFolders(const std::vector<std::string>& flags) {
-    std::vector<IncludeFolder> folders;
-    for (std::size_t index = 0; index < flags.size(); ++index) {
-        for (const std::string option : {"-I", "-iquote", "-isystem"}) {
-            if (flags[index] == option && index + 1 < flags.size()) {
-                folders.push_back({option, flags[index + 1]});
-            } else if (flags[index].starts_with(option)) {
-                folders.push_back({option, flags[index].substr(option.size())});
-            }
-        }
-    }
-    return folders;
-}
-
-std::vector<fs::path> searchedFolders(const std::vector<std::string>& flags) {
-    std::vector<fs::path> paths;
-    for (IncludeFolder& folder : includeFolders(flags)) {
-        paths.push_back(std::move(folder.path));
-    }
-    return paths;
 }
 
 Compiler::Compiler() : c(wordsOf("CC", "cc")), cpp(wordsOf("CXX", "c++")) {}
@@ -268,9 +174,6 @@ std::vector<std::string> Compiler::command(Builder& builder, const fs::path& sou
         // A model in both languages has one list of flags.
         const bool isOtherStandard =
             flag.starts_with("-std=") && (flag.find("++") != std::string::npos) != asCpp;
-        if (flag.starts_with('@')) {
-            builder.dependOn(flag.substr(1));
-        }
         if (!isForLinker(flag) && !isOtherStandard) {
             words.push_back(flag);
         }
@@ -287,9 +190,11 @@ fs::path Compiler::compile(Builder& builder, const fs::path& source,
     const fs::path rule = builder.scratch() / "rule";
     std::vector<std::string> words = command(builder, source);
     append(words, moreFlags);
+
     append(words, {"-MD", "-MT", "object", "-MF", rule, "-c", source, "-o", object});
     builder.run(words, "the compiler");
-    builder.dependOnRule(rule, searchedFolders(words));
+    dependOnHeaders(builder, prerequisitesOf(readSource(rule).text),
+                    headerFolders(builder, command(builder, source), isCpp(source)));
     return object;
 }
 
@@ -310,21 +215,22 @@ Command workerCommand(const Build& build, const LinkContext& context) {
             .folder = context.folder};
 }
 
-Build buildWorker(const std::string& harness, const std::vector<fs::path>& sources,
-                  const Compiler& compiler, const LinkContext& context) {
-    return buildHarness(harness, sources, compiler, context,
-                        std::bind_front(&Compiler::link, &compiler));
-}
-
 Build buildLibrary(const std::string& harness, const std::vector<fs::path>& sources,
                    Compiler compiler, const LinkContext& context) {
     compiler.flags.insert(compiler.flags.begin(), {"-fPIC", "-fno-semantic-interposition"});
-    const auto link = [&](Builder& builder, const std::vector<fs::path>& objects, bool asCpp) {
+    BuildKey key{compiler.key(context)};
+    key.words.push_back(harness);
+    key.words.insert(key.words.end(), sources.begin(), sources.end());
+    return cachedBuild(key, context, [&](Builder& builder) {
+        std::vector<fs::path> objects = {
+            compiler.compile(builder, builder.write("harness.c", harness))};
+        for (const fs::path& source : sources) {
+            objects.push_back(compiler.compile(builder, source));
+        }
         // Its own `read` or `index` must win over the C library's, and nothing may be missing.
-        runLinker(compiler, builder, objects, asCpp,
+        runLinker(compiler, builder, objects, std::any_of(sources.begin(), sources.end(), isCpp),
                   {"-shared", "-o", builder.folder() / kLibraryName, "-Wl,-Bsymbolic,-z,defs"});
-    };
-    return buildHarness(harness, sources, compiler, context, link);
+    });
 }
 
 }  // namespace retick

@@ -14,26 +14,6 @@ namespace retick {
 /// Whether the name is that of a C++ source or header.
 bool isCpp(const std::filesystem::path& file);
 
-/// A string literal of C that holds any bytes.
-std::string cString(std::string_view text);
-/// A line that includes the file. Throws Error for a name that C cannot spell.
-std::string includeLine(const std::filesystem::path& file);
-
-/// Defines `name(retick_in, retick_out)`, which runs the statements on a tick's two records. Many
-/// go into several functions, since an optimiser's time grows with the square of a function's
-/// length.
-std::string recordFunction(std::string_view name, const std::vector<std::string>& statements);
-
-struct IncludeFolder {
-    /// Such as "-I".
-    std::string option;
-    std::filesystem::path path;
-};
-
-/// The folders in which these flags make a compiler look for headers.
-std::vector<IncludeFolder> includeFolders(const std::vector<std::string>& flags);
-std::vector<std::filesystem::path> searchedFolders(const std::vector<std::string>& flags);
-
 struct Compiler {
     /// $CC and $CXX, or else cc and c++.
     Compiler();
@@ -63,13 +43,9 @@ struct Compiler {
 /// Runs the program that `Compiler::link` made. Keep the build for as long as it is used.
 Command workerCommand(const Build& build, const LinkContext& context);
 
-/// A whole cached build: `harness` is C that includes "retick_worker.h" and defines
-/// `retick_handle`, and `sources` are compiled beside it.
-Build buildWorker(const std::string& harness, const std::vector<std::filesystem::path>& sources,
-                  const Compiler& compiler, const LinkContext& context);
-
 inline constexpr std::string_view kLibraryName = "library.so";
-/// The same for a shared library that a builtInWorker loads. The build holds `kLibraryName`.
+/// A cached build of a shared library that a builtInWorker loads, from the C in `harness` and from
+/// `sources`. The build holds `kLibraryName`.
 Build buildLibrary(const std::string& harness, const std::vector<std::filesystem::path>& sources,
                    Compiler compiler, const LinkContext& context);
 

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <unordered_map>
 
-#include "components/native/gdb_target.h"
+#include "components/gdb_target.h"
 #include "components/native/journal.h"
 
 namespace retick {
@@ -14,6 +15,32 @@ namespace {
 /// The records of one call stay within the processor's cache.
 constexpr std::size_t kCallBytes = std::size_t{256} << 10;
 constexpr std::size_t kCallTextBytes = std::size_t{1} << 20;
+
+/// Code tells a port's type, but only the schedule knows which of its values make sense.
+std::vector<Port> withDeclaredRanges(std::vector<Port> ports, const DeclaredSignals& signals) {
+    std::unordered_map<std::string_view, const Range*> ranges;
+    for (const Port& declared : signals.inputs) {
+        if (declared.range) {
+            ranges.emplace(declared.name, &*declared.range);
+        }
+    }
+    for (Port& port : ports) {
+        const auto found = ranges.find(port.name);
+        if (found == ranges.end()) {
+            continue;
+        }
+        Type element = port.type;
+        element.shape.clear();
+        const std::optional<Value> low = element.fit(found->second->low);
+        const std::optional<Value> high = element.fit(found->second->high);
+        if (!low || !high) {
+            throw Error(fmt::format("the range of '{}' does not fit: the input is {}", port.name,
+                                    port.type.describe()));
+        }
+        port.range = Range{*low, *high};
+    }
+    return ports;
+}
 
 }  // namespace
 
@@ -30,7 +57,7 @@ public:
 
     void connect(Wiring& wiring) override {
         for (const Slot& slot : model_.inputs_.slots) {
-            inputs_.push_back(&wiring.reads(withDeclaredRange(slot.port)));
+            inputs_.push_back(&wiring.reads(slot.port));
             if (slot.port.type.base == Base::String) {
                 texts_.push_back(inputs_.back());
             }
@@ -126,25 +153,6 @@ public:
     }
 
 private:
-    /// Code tells a port's type, but only the schedule knows which of its values make sense.
-    Port withDeclaredRange(Port port) const {
-        Type element = port.type;
-        element.shape.clear();
-        for (const Port& declared : model_.context_.signals->inputs) {
-            if (declared.name != port.name || !declared.range) {
-                continue;
-            }
-            const std::optional<Value> low = element.fit(declared.range->low);
-            const std::optional<Value> high = element.fit(declared.range->high);
-            if (!low || !high) {
-                throw Error(fmt::format("the range of '{}' does not fit: the input is {}",
-                                        port.name, port.type.describe()));
-            }
-            port.range = Range{*low, *high};
-        }
-        return port;
-    }
-
     std::size_t ticksForCall(const Rows& rows) const {
         const std::size_t record = std::max({model_.inputs_.size, model_.outputs_.size, 1U});
         const std::size_t most =
@@ -185,7 +193,7 @@ private:
 NativeModel::NativeModel(NativeProgram program, LinkContext context)
     : program_(std::move(program)),
       context_(std::move(context)),
-      inputs_(program_.inputs),
+      inputs_(withDeclaredRanges(program_.inputs, *context_.signals)),
       outputs_(program_.outputs) {}
 
 std::unique_ptr<Component> NativeModel::start() const {

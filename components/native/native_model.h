@@ -15,6 +15,9 @@
 
 namespace retick {
 
+/// Starting a worker's process is dear, and its ticks are cheap.
+inline constexpr TraceCost kNativeCost{.start = 400, .tick = 0.5};
+
 /// The handler gets RETICK_RESET with `setup` as its request and the size of that as its count;
 /// RETICK_TICKS with records as in record_layout.h; and RETICK_FINISH if the trace reached its end.
 /// It must set every byte of presence in its reply, and may return after fewer ticks than asked.

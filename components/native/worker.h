@@ -28,7 +28,7 @@ Command builtInWorker(void (*handle)(const RetickCall*));
 /// is empty. Used by one thread at a time.
 class Worker {
 public:
-    /// `command` runs a program from buildWorker, or is a builtInWorker. `timeout` is for one tick.
+    /// `command` is a workerCommand or a builtInWorker. `timeout` is for one tick.
     /// Messages begin with `subject`.
     Worker(Command command, Seconds timeout, const Abort& abort, std::string subject = "the model");
     ~Worker();

@@ -10,6 +10,7 @@
 #include <optional>
 #include <utility>
 
+#include "components/native/c_text.h"
 #include "components/verilog/survey.h"
 
 namespace retick::verilog {

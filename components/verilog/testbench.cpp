@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "components/native/c_text.h"
 #include "components/native/record_layout.h"
 
 namespace retick::verilog {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <sstream>
 
+#include "components/native/c_text.h"
+#include "components/verilog/file_search.h"
 #include "traces/files.h"
 
 namespace retick::verilog {
@@ -167,9 +169,7 @@ void Verilator::dependOnInputs() {
             std::erase(files, file.native().substr(0, blank));
         }
     }
-    std::vector<fs::path> searched = settings_.folders;
-    searched.push_back(builder_.context().folder);
-    builder_.dependOnFound(files, searched);
+    dependOnDesign(builder_, files, settings_.flags);
     ownFiles_.clear();
     std::copy_if(files.begin(), files.end(), std::back_inserter(ownFiles_),
                  [&](const fs::path& file) { return isOwn(file); });

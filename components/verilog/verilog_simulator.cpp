@@ -60,7 +60,9 @@ SimulatorKind verilogSimulator() {
                      "edge", "sample", "reset", "inner"},
             .extensions = {".v", ".sv"},
             .load = verilog::load,
-            .sources = verilog::sources};
+            .sources = verilog::sources,
+            .cost = kNativeCost,
+            .hasSubmodules = true};
 }
 
 }  // namespace retick

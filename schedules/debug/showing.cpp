@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "components/explainer.h"
-#include "components/native/gdb_target.h"
+#include "components/gdb_target.h"
 #include "schedules/debug/session.h"
 #include "schedules/debug/typed_inputs.h"
 

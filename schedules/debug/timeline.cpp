@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "components/explainer.h"
-#include "components/native/gdb_target.h"
+#include "components/gdb_target.h"
 #include "core/waveform.h"
 #include "traces/trace_file.h"
 
@@ -41,8 +41,8 @@ std::shared_ptr<Replay> replayOf(const LoadedModel& model, const std::string& tr
                                                                : Replay::Reads::InputsOnly);
 }
 
-std::shared_ptr<Inspector> probeOf(const LoadedModel& model, const std::string& traceFile,
-                                   const Tape& tape) {
+std::shared_ptr<Inspector> inspectorOf(const LoadedModel& model, const std::string& traceFile,
+                                       const Tape& tape) {
     return std::make_shared<Inspector>(
         tape, validates(model, traceFile) ? model.validation().at(0) : nullptr,
         model.schedule().rules);
@@ -54,7 +54,7 @@ Timeline::Timeline(LoadedModel& model, std::size_t implementation, const std::st
     : abort_(*model.context().abort),
       replay_(replayOf(model, traceFile)),
       tape_(std::make_shared<Tape>(replay_)),
-      inspector_(probeOf(model, traceFile, *tape_)),
+      inspector_(inspectorOf(model, traceFile, *tape_)),
       scheduler_(
           model.chain({.source = tape_, .sinks = {inspector_}, .implementation = implementation}),
           {.ticksBefore = kTicksShown, .ticksAfter = 0, .abort = &abort_}),

@@ -12,6 +12,8 @@
 #include "schedules/quality/findings.h"
 #include "schedules/quality/frontier.h"
 #include "schedules/quality/mirror.h"
+#include "schedules/quality/pair_search.h"
+#include "schedules/quality/recorded_inputs.h"
 #include "schedules/quality/shared_inputs.h"
 #include "schedules/quality/shrink.h"
 #include "schedules/results/failure_text.h"
@@ -22,37 +24,10 @@ namespace {
 /// A wrong state may take some ticks to show in the outputs.
 constexpr Tick kTicksBehind = 8;
 
-Value outputAt(const TraceBuffer& ticks, Tick tick, const std::string& output) {
-    if (tick < ticks.size()) {
-        for (const TraceBuffer::Cell& cell : ticks.cells(tick)) {
-            const TraceBuffer::Name& name = ticks.names()[cell.name];
-            if (name.side != Side::Input && name.text == output) {
-                return ticks.value(cell);
-            }
-        }
-    }
-    return {};
-}
-
-/// Validate words what it expected in the second model's type. This puts back what the first gave.
-void restate(Clash& clash, const Rig& first, const std::string& firstName) {
-    if (!clash.outcome.divergence) {
-        return;
-    }
-    const TraceBuffer& ticks = first.recorded();
-    Waveform& waveform = clash.outcome.waveform;
-    for (Difference& difference : clash.outcome.divergence->signals) {
-        difference.expected = outputAt(ticks, clash.tick, difference.name);
-        for (Wave& wave : waveform.waves) {
-            for (Tick at = 0; wave.name == difference.name && at < wave.expected.size(); ++at) {
-                wave.expected[at] = outputAt(ticks, waveform.first + at, wave.name);
-            }
-        }
-        const Signal* own = first.frame().find(difference.name);
-        if ((own == nullptr || own->observed == nullptr) && !first.frame().hasOpenOutputs) {
-            difference.detail = fmt::format("{} has no such output", firstName);
-        }
-    }
+Error unsteadyError(std::string_view where) {
+    return Error(
+        fmt::format("the models differed once {}, but not when the same inputs ran again", where),
+        "a model must give the same outputs for the same inputs");
 }
 
 class Comparer {
@@ -114,11 +89,11 @@ private:
     void note(Duel& duel, const Stimulus& stimulus, Clash clash, std::string origin) {
         result_.ticks += clash.tick;
         if (clash.isReal()) {
-            restate(clash, duel.first(), first_.name());
+            duel.restate(clash, first_.name());
             stimulus_.assign(stimulus.begin(),
                              stimulus.begin() + std::min<Tick>(stimulus.size(), clash.tick + 1));
             result_.finding = {std::move(clash), inputsText(stimulus_, inputs_),
-                               duel.first().recorded(), std::move(origin), stimulus_.size()};
+                               duel.first().recorded(), std::move(origin)};
             result_.finding->ticks.truncate(stimulus_.size());
         } else if (clash.kind == Clash::Kind::BothErr) {
             ++result_.sharedErrors;
@@ -135,13 +110,55 @@ private:
     }
 
     void tryRecorded(const Subject& owner) {
-        forRecordedInputs(
-            owner, [&](const TraceBuffer& trace, const std::string& file, std::size_t number) {
-                if (!result_.finding && trace.size() > 0) {
-                    ++result_.recordedTraces;
-                    tryOne(inputs_.read(trace), fmt::format("trace {} of {}", number, file));
+        for (const TraceFile& file : owner.model->entry().traceFiles) {
+            RecordedInputs traces(owner, file.path);
+            for (std::size_t number = 0; !result_.finding && traces.nextTrace(); ++number) {
+                if (!traces.readOn()) {
+                    continue;
                 }
-            });
+                ++result_.recordedTraces;
+                const std::string origin = fmt::format("trace {} of {}", number, file.path);
+                if (traces.hasEnded()) {
+                    tryOne(inputs_.read(traces.part()), origin);
+                } else if (!agreeOnRest(traces)) {
+                    const std::uint64_t sharedErrors = result_.sharedErrors;
+                    tryOne(readAgain(owner, file.path, number, traces.ticks()), origin);
+                    if (!result_.finding && result_.sharedErrors == sharedErrors) {
+                        throw unsteadyError("in " + origin);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Holds only a part of the trace at a time.
+    bool agreeOnRest(RecordedInputs& traces) {
+        Duel duel = makeDuel();
+        duel.reset();
+        bool agrees = true;
+        do {
+            agrees = duel.runOn(inputs_.read(traces.part()));
+        } while (agrees && traces.readOn());
+        agrees = agrees && duel.finish();
+        abort_.check();
+        if (agrees) {
+            result_.ticks += traces.ticks();
+            result_.valuesCompared += duel.valuesCompared();
+        }
+        return agrees;
+    }
+
+    Stimulus readAgain(const Subject& owner, const std::string& file, std::size_t number,
+                       Tick ticks) const {
+        RecordedInputs traces(owner, file);
+        for (std::size_t passed = 0; passed <= number; ++passed) {
+            traces.nextTrace();
+        }
+        Stimulus stimulus;
+        while (stimulus.size() < ticks && traces.readOn()) {
+            std::ranges::move(inputs_.read(traces.part()), std::back_inserter(stimulus));
+        }
+        return stimulus;
     }
 
     void searchStates() {
@@ -238,10 +255,8 @@ private:
         const auto make = [&](std::size_t index, Random& random) {
             Stimulus stimulus;
             // Each doubling of the length comes half as often.
-            inputs_.extend(
-                stimulus,
-                std::min<Tick>(shortest << std::min(std::countr_zero(index + 1), 12), 1 << 15),
-                random);
+            const Tick length = shortest << std::min(std::countr_zero(index + 1), 12);
+            inputs_.extend(stimulus, std::min(length, inputs_.longestStimulus()), random);
             return stimulus;
         };
         tryMany(std::numeric_limits<std::size_t>::max(), make, reserve);
@@ -300,11 +315,7 @@ private:
     void confirm(const Stimulus& stimulus, Tick tick) {
         tryOne(stimulus, {});
         if (!result_.finding) {
-            throw Error(
-                fmt::format(
-                    "the models differed once at tick {}, but not when the same inputs ran again",
-                    tick),
-                "a model must give the same outputs for the same inputs");
+            throw unsteadyError(fmt::format("at tick {}", tick));
         }
     }
 
@@ -325,7 +336,7 @@ private:
             }
             kind = clash.kind;
             finding.clash = clash;
-            restate(finding.clash, quick.first(), first_.name());
+            quick.restate(finding.clash, first_.name());
             finding.ticks = quick.first().recorded();
             return clash.tick + 1;
         };
@@ -334,7 +345,7 @@ private:
         finding.inputs = inputsText(stimulus_, inputs_);
         finding.ticks.truncate(stimulus_.size());
         if (Clash drawn = duel.run(stimulus_); !abort_.requested() && drawn.kind == kind) {
-            restate(drawn, duel.first(), first_.name());
+            duel.restate(drawn, first_.name());
             finding.clash = std::move(drawn);
         }
     }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "schedules/quality/duel.h"
+#include "schedules/quality/effort.h"
 
 namespace retick::quality {
 
@@ -17,8 +18,6 @@ struct Finding {
     TraceBuffer ticks;
     /// The recorded trace that showed it, or nothing for generated inputs.
     std::string origin;
-    /// Before it was shrunk.
-    Tick foundTicks = 0;
     /// Whether no tick and no input can be dropped.
     bool isMinimal = false;
 };

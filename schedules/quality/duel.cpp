@@ -1,24 +1,43 @@
 #include "schedules/quality/duel.h"
 
-#include <cstring>
+#include <fmt/format.h>
 
 namespace retick::quality {
 namespace {
 
-std::string joined(const std::string& first, const std::string& second) {
-    const auto size = static_cast<std::uint32_t>(first.size());
-    return std::string(reinterpret_cast<const char*>(&size), sizeof size)
-        .append(first)
-        .append(second);
-}
-
-std::pair<std::string_view, std::string_view> halves(std::string_view pair) {
-    std::uint32_t size = 0;
-    std::memcpy(&size, pair.data(), sizeof size);
-    return {pair.substr(sizeof size, size), pair.substr(sizeof size + size)};
+Value outputAt(const TraceBuffer& ticks, Tick tick, const std::string& output) {
+    if (tick < ticks.size()) {
+        for (const TraceBuffer::Cell& cell : ticks.cells(tick)) {
+            const TraceBuffer::Name& name = ticks.names()[cell.name];
+            if (name.side != Side::Input && name.text == output) {
+                return ticks.value(cell);
+            }
+        }
+    }
+    return {};
 }
 
 }  // namespace
+
+void Duel::restate(Clash& clash, const std::string& firstName) const {
+    if (!clash.outcome.divergence) {
+        return;
+    }
+    const TraceBuffer& ticks = first_->recorded();
+    Waveform& waveform = clash.outcome.waveform;
+    for (Difference& difference : clash.outcome.divergence->signals) {
+        difference.expected = outputAt(ticks, clash.tick, difference.name);
+        for (Wave& wave : waveform.waves) {
+            for (Tick at = 0; wave.name == difference.name && at < wave.expected.size(); ++at) {
+                wave.expected[at] = outputAt(ticks, waveform.first + at, wave.name);
+            }
+        }
+        const Signal* own = first_->frame().find(difference.name);
+        if ((own == nullptr || own->observed == nullptr) && !first_->frame().hasOpenOutputs) {
+            difference.detail = fmt::format("{} has no such output", firstName);
+        }
+    }
+}
 
 Clash Duel::run(const Stimulus& stimulus) {
     isStepping_ = false;
@@ -46,6 +65,29 @@ Clash Duel::run(const Stimulus& stimulus) {
     return {other.error ? Clash::Kind::BothErr : Clash::Kind::FirstErrs, tick, std::move(own)};
 }
 
+void Duel::reset() {
+    isStepping_ = false;
+    first_->load(given_);
+    first_->reset();
+    second_->load(first_->recorded());
+    second_->reset();
+}
+
+bool Duel::runOn(const Stimulus& part) {
+    inputs_.write(part, given_);
+    first_->load(given_);
+    first_->forgetRecorded();
+    second_->load(first_->recorded());
+    return first_->advance(part.size()) && second_->advance(part.size());
+}
+
+bool Duel::finish() {
+    const bool firstPasses = !isFault(first_->finish());
+    const Outcome other = second_->finish();
+    valuesCompared_ += other.valuesCompared;
+    return firstPasses && !isFault(other);
+}
+
 Clash::Kind Duel::step(std::string_view firstState, std::string_view secondState, Tick tick,
                        const Letter& letter) {
     if (!std::exchange(isStepping_, true)) {
@@ -69,84 +111,6 @@ Clash::Kind Duel::step(std::string_view firstState, std::string_view secondState
     return outcome.error        ? Clash::Kind::SecondErrs
            : outcome.divergence ? Clash::Kind::Differs
                                 : Clash::Kind::None;
-}
-
-PairSearch::Result PairSearch::fromReset() {
-    pairs_.add({joined(duel_.first().save().value(), duel_.second().save().value())});
-    // Once the user has stopped the run, every tick is a fault.
-    result_.isExhausted = expand() && !limits_.budget.isCutShort();
-    return result_;
-}
-
-PairSearch::Result PairSearch::fromGraph(const StateGraph& graph, const Mutant& mutant) {
-    graph_ = &graph;
-    const auto leave = [&](std::size_t edge) {
-        const StateTree::Node& from = graph.states()[edge / inputs_.letters().size()];
-        return tryLetter(
-                   from.state, from.state,
-                   {{}, StateTree::kNoParent, static_cast<std::uint32_t>(edge), from.depth + 1}) &&
-               expand(1);
-    };
-    const bool needsAll = mutant.mayErrAnywhere && graph.isComplete();
-    result_.isExhausted = graph.forEdges(triggersOf(mutant), leave) && expand() &&
-                          (!needsAll || (graph.forEdges({}, leave) && expand())) &&
-                          !limits_.budget.isCutShort();
-    return result_;
-}
-
-bool PairSearch::expand(std::size_t mostPairs) {
-    for (; result_.states < pairs_.size() && mostPairs-- > 0; ++result_.states) {
-        const StateTree::Node& from = pairs_[result_.states];
-        const auto [first, second] = halves(from.state);
-        for (std::uint32_t letter = 0; letter < inputs_.letters().size(); ++letter) {
-            if (!tryLetter(
-                    first, second,
-                    {{}, static_cast<std::uint32_t>(result_.states), letter, from.depth + 1})) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-bool PairSearch::tryLetter(std::string_view first, std::string_view second, StateTree::Node next) {
-    if (result_.ticks % 512 == 0) {
-        limits_.onProgress(pairs_.size());
-        if (limits_.budget.isCutShort()) {
-            return false;
-        }
-    }
-    if (result_.ticks >= limits_.ticks || pairs_.bytes() > limits_.bytes) {
-        return false;
-    }
-    result_.ticks += 2;
-    const Clash::Kind clash = duel_.step(first, second, next.depth - 1,
-                                         inputs_.letters()[next.letter % inputs_.letters().size()]);
-    if (clash == Clash::Kind::None) {
-        const std::string own = duel_.first().save().value();
-        if (const std::string other = duel_.second().save().value();
-            graph_ == nullptr || own != other) {
-            next.state = joined(own, other);
-            pairs_.add(std::move(next));
-        }
-    } else if (limits_.isWanted(clash)) {
-        result_.stimulus = pathTo(next);
-        return false;
-    } else {
-        ++result_.deadEnds;
-    }
-    return true;
-}
-
-Stimulus PairSearch::pathTo(const StateTree::Node& last) const {
-    if (last.parent == StateTree::kNoParent) {
-        return graph_->pathThrough(last.letter);
-    }
-    const auto [rest, root] = pairs_.pathTo(last.parent, inputs_);
-    Stimulus path = graph_ != nullptr ? graph_->pathThrough(pairs_[root].letter) : Stimulus();
-    path.insert(path.end(), rest.begin(), rest.end());
-    path.push_back(inputs_.letters()[last.letter]);
-    return path;
 }
 
 }  // namespace retick::quality

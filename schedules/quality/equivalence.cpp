@@ -5,6 +5,8 @@
 #include <atomic>
 #include <set>
 
+#include "schedules/quality/pair_search.h"
+
 namespace retick::quality {
 
 std::uint64_t pursue(const Subject& subject, const InputSpace& inputs, const StateGraph& graph,

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "schedules/quality/duel.h"
 #include "schedules/quality/mutate.h"
+#include "schedules/quality/state_graph.h"
 
 namespace retick::quality {
 

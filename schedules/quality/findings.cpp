@@ -7,24 +7,6 @@
 
 namespace retick::quality {
 
-void forRecordedInputs(
-    const Subject& subject,
-    const std::function<void(const TraceBuffer&, const std::string&, std::size_t)>& use) {
-    for (const TraceFile& file : subject.model->entry().traceFiles) {
-        Rig rig(subject,
-                {.job = Rig::Job::Record, .traceFile = file.path, .withAssertions = false});
-        for (std::size_t number = 0; rig.nextTrace(); ++number) {
-            rig.reset();
-            const Outcome outcome = rig.finish();
-            subject.model->context().abort->check();
-            if (outcome.error && outcome.error->file == file.path) {
-                throw Error(*outcome.error);
-            }
-            use(rig.recorded(), file.path, number);
-        }
-    }
-}
-
 void requireInputs(const Interface& interface) {
     if (interface.isOpen && interface.inputs.empty()) {
         throw Error(

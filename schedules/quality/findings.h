@@ -1,7 +1,6 @@
 // What `generate` and `compare` both do before and after their search.
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -9,12 +8,6 @@
 #include "traces/trace_file.h"
 
 namespace retick::quality {
-
-/// Hands over each of the model's traces, with its file and number, as far as the model runs it.
-/// What the file expects is left out.
-void forRecordedInputs(
-    const Subject& subject,
-    const std::function<void(const TraceBuffer&, const std::string&, std::size_t)>& use);
 
 /// Throws Error if nothing says what inputs the model takes.
 void requireInputs(const Interface& interface);

@@ -71,9 +71,7 @@ private:
 
     static Interface declaredInputs(const Subject& subject) {
         Interface interface = Interface::of(subject, Rig(subject, {}).frame());
-        forRecordedInputs(subject, [&](const TraceBuffer& trace, const std::string&, std::size_t) {
-            interface.learn(trace);
-        });
+        interface.learn(subject);
         requireInputs(interface);
         return interface;
     }
@@ -100,13 +98,15 @@ private:
     std::vector<Stimulus> drawCandidates(std::size_t round) {
         constexpr std::array<Tick, 8> kLengths = {32, 64, 128, 32, 512, 64, 4096, 128};
         constexpr Tick kLongestPrefix = 100;
-        const Tick length =
+        const Tick wanted =
             kLengths[round % kLengths.size()] * (isSlow_ && round % kLengths.size() != 6 ? 8 : 1)
             << std::min<std::size_t>(round / kLengths.size(), 2);
+        const Tick length = std::min(wanted, inputs_.longestStimulus());
+        const Tick together = std::min<Tick>(2048, inputs_.longestStimulus());
         std::vector<Stimulus> stimuli(
             inputs_.ports().empty() ? 1
             : isSlow_               ? 2
-                                    : std::clamp<std::size_t>(2048 / length, 2, kMostCandidates));
+                      : std::clamp<std::size_t>(together / length, 2, kMostCandidates));
         for (Stimulus& stimulus : stimuli) {
             // What has been found so far leads to the states that were hard to reach.
             if (!collection_->kept().empty() && random_() % 4 != 0) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "schedules/quality/source_lines.h"
 
@@ -46,25 +47,32 @@ void addPointGoals(const Subject& subject, const std::vector<std::uint64_t>& cou
     }
 }
 
-/// The tick in which the name first has another value than in tick 0.
-std::optional<Tick> firstChange(const TraceBuffer& trace, const std::string& name, bool isInput) {
-    const auto isIt = [&](const TraceBuffer::Name& each) {
-        return each.text == name && (each.side == Side::Input) == isInput;
-    };
-    const std::size_t number =
-        std::find_if(trace.names().begin(), trace.names().end(), isIt) - trace.names().begin();
-    SignalUse use;
+/// For each name that has another value than in tick 0, the first such tick.
+std::map<SignalKey, Tick> firstChanges(const TraceBuffer& trace) {
+    std::vector<Value> first(trace.names().size());
+    std::vector<Tick> steadyTicks(first.size());
     for (Tick tick = 0; tick < trace.size(); ++tick) {
-        const std::span<const TraceBuffer::Cell> cells = trace.cells(tick);
-        const auto cell =
-            std::find_if(cells.begin(), cells.end(),
-                         [&](const TraceBuffer::Cell& each) { return each.name == number; });
-        use.see(cell == cells.end() ? Value() : trace.value(*cell));
-        if (use.varies) {
-            return tick;
+        for (const TraceBuffer::Cell& cell : trace.cells(tick)) {
+            if (tick == 0) {
+                first[cell.name] = trace.value(cell);
+            }
+            // A name that tick 0 lacks is steady until it is first listed.
+            Tick& steady = steadyTicks[cell.name];
+            if (!first[cell.name].present()) {
+                steady = steady == 0 ? tick : steady;
+            } else if (steady == tick && trace.value(cell) == first[cell.name]) {
+                ++steady;
+            }
         }
     }
-    return std::nullopt;
+    std::map<SignalKey, Tick> changes;
+    for (std::size_t index = 0; index < first.size(); ++index) {
+        if (steadyTicks[index] > 0 && steadyTicks[index] < trace.size()) {
+            const TraceBuffer::Name& name = trace.names()[index];
+            changes.emplace(SignalKey{name.side == Side::Input, name.text}, steadyTicks[index]);
+        }
+    }
+    return changes;
 }
 
 }  // namespace
@@ -88,11 +96,14 @@ std::vector<Goal> findGoals(const Subject& subject, const std::vector<MutantResu
     if (subject.instrumented) {
         addPointGoals(subject, counts, goals);
     }
-    std::vector<SignalUse> uses = watch->uses();
+    std::set<SignalKey> varied;
+    for (const SignalUse& use : watch->uses()) {
+        if (use.varies) {
+            varied.emplace(use.isInput, use.name);
+        }
+    }
     const auto addSignal = [&](const std::string& name, bool isInput) {
-        if (std::none_of(uses.begin(), uses.end(), [&](const SignalUse& use) {
-                return use.name == name && use.isInput == isInput && use.varies;
-            })) {
+        if (!varied.contains({isInput, name})) {
             goals.push_back(
                 {.kind = isInput ? Goal::Kind::VaryInput : Goal::Kind::ChangeOutput,
                  .text = fmt::format(
@@ -109,7 +120,8 @@ std::vector<Goal> findGoals(const Subject& subject, const std::vector<MutantResu
         constexpr Tick kTicksToShowOutputs = 2000;
         Stimulus stimulus;
         TraceBuffer trace;
-        for (Random random; stimulus.size() < kTicksToShowOutputs;) {
+        for (Random random;
+             stimulus.size() < std::min(kTicksToShowOutputs, inputs.longestStimulus());) {
             inputs.extend(stimulus, 100, random);
         }
         inputs.write(stimulus, trace);
@@ -140,6 +152,10 @@ Outcome Judge::record(Stimulus& stimulus, Profile& profile) {
         first = first ? first : outcome;
         if (!isFault(outcome) || stimulus.empty()) {
             profile.trace = profiler_->rig().recorded();
+            // The goals of the signals come last.
+            if (!goals_.empty() && !goals_.back().signal.empty()) {
+                profile.firstChanges = firstChanges(profile.trace);
+            }
             return *first;
         }
         stimulus.resize(std::min<Tick>(faultTick(outcome), stimulus.size() - 1));
@@ -183,9 +199,10 @@ Hit Judge::test(std::size_t index, const Profile& profile) {
                                                                : stretch[1].first};
             }
         }
-    } else if (const std::optional<Tick> tick =
-                   firstChange(profile.trace, goal.signal, goal.kind == Goal::Kind::VaryInput)) {
-        return {index, Fate::Killed, *tick + 1};
+    } else if (const auto change =
+                   profile.firstChanges.find({goal.kind == Goal::Kind::VaryInput, goal.signal});
+               change != profile.firstChanges.end() && change->second < profile.trace.size()) {
+        return {index, Fate::Killed, change->second + 1};
     }
     return {index, Fate::Survived, 0};
 }

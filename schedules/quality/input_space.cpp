@@ -11,38 +11,8 @@ namespace {
 constexpr std::size_t kMostLetters = 1 << 16;
 constexpr std::size_t kSampledLetters = 96;
 
-bool isBelow(const Value& left, const Value& right) {
-    if (isInteger(left.kind()) && isInteger(right.kind())) {
-        return !difference(left, right).fitsIn(kMaxValueWidth + 1, false);
-    }
-    return left.asReal() < right.asReal();
-}
-
-bool isWithin(const std::optional<Range>& range, const Value& value) {
-    if (range && value.kind() == Kind::Array) {
-        const std::vector<Value> elements = value.elements();
-        return std::all_of(elements.begin(), elements.end(),
-                           [&](const Value& element) { return isWithin(range, element); });
-    }
-    const bool isNumber = isInteger(value.kind()) || isReal(value.kind());
-    return !range || !isNumber || !(isBelow(value, range->low) || isBelow(range->high, value));
-}
-
-/// The ends of an integer input, where they are worth a try.
-std::optional<Range> endsOf(const Port& port) {
-    const Type& type = port.type;
-    if (port.range || type.base != Base::Integer || type.width > 32 ||
-        (type.isSigned && type.width == 32)) {
-        return port.range;
-    }
-    const std::int64_t count = std::int64_t{1} << type.width;
-    return type.isSigned ? Range{Value::integer(-count / 2), Value::integer(count / 2 - 1)}
-                         : Range{Value::integer(0), Value::integer(count - 1)};
-}
-
 bool has(const Letter& letter, std::uint32_t input) {
-    return std::any_of(letter.begin(), letter.end(),
-                       [input](const Given& given) { return given.input == input; });
+    return std::ranges::binary_search(letter, input, {}, &Given::input);
 }
 
 template <typename Items>
@@ -50,11 +20,15 @@ const auto& anyOf(const Items& items, Random& random) {
     return items[random() % items.size()];
 }
 
+/// The letter does not have that input yet.
 void give(Letter& letter, std::uint32_t input, Value value) {
-    std::erase_if(letter, [input](const Given& given) { return given.input == input; });
-    letter.insert(std::find_if(letter.begin(), letter.end(),
-                               [input](const Given& given) { return given.input > input; }),
-                  {input, std::move(value)});
+    const auto place = std::ranges::lower_bound(letter, input, {}, &Given::input);
+    letter.insert(place, {input, std::move(value)});
+}
+
+Tick longestFor(const Interface& interface) {
+    constexpr std::uint64_t kMostWords = 1 << 20;
+    return std::clamp<Tick>(kMostWords / (interface.tickWords + 1), 16, 1 << 15);
 }
 
 }  // namespace
@@ -69,89 +43,46 @@ struct InputSpace::Manner {
     Values values;
 };
 
-InputSpace::Domain InputSpace::domainOf(const Port& port, const std::vector<Value>& hints) {
-    const Type& type = port.type;
-    Domain domain{.mayRest = isWithin(port.range, type.rest())};
-    const auto offer = [&](std::vector<Value>& to, const Value& value) {
-        const std::optional<Value> fitted = type.fit(value);
-        if (fitted && fitted->present() && *fitted != type.rest() &&
-            isWithin(port.range, *fitted) && std::find(to.begin(), to.end(), *fitted) == to.end()) {
-            to.push_back(*fitted);
-        }
-    };
-    const bool isScalar = type.shape.empty();
-    if (isScalar && (type.base == Base::Pure || (type.base == Base::Untyped && !port.range))) {
-        return {{Value::pure()}, {}, type.base == Base::Pure};
-    }
-    if (isScalar && type.base == Base::Bool) {
-        offer(domain.choices, Value::boolean(true));
-        offer(domain.choices, Value::boolean(false));
-        domain.isComplete = true;
-        return domain;
-    }
-    const std::optional<Range> ends = endsOf(port);
-    const bool isWhole = isScalar && type.base == Base::Integer && ends &&
-                         ends->low.kind() == Kind::Int && ends->high.kind() == Kind::Int;
-    for (const Value& hint : isScalar ? hints : std::vector<Value>()) {
-        offer(domain.named, hint);
-    }
-    if (isWhole && isBelow(distance(ends->high, ends->low), Value::integer(kMostLetters))) {
-        for (std::int64_t offset = 0; offset <= ends->high.asInteger() - ends->low.asInteger();
-             ++offset) {
-            if (const Value value = Value::integer(ends->low.asInteger() + offset);
-                value != type.rest() && type.fit(value)) {
-                domain.choices.push_back(value);
-            }
-        }
-        std::stable_sort(domain.choices.begin(), domain.choices.end(),
-                         [](const Value& a, const Value& b) {
-                             return std::abs(a.asReal()) < std::abs(b.asReal());
-                         });
-        domain.isComplete = true;
-        return domain;
-    }
-    std::vector<Value> near{Value::integer(0), Value::integer(1), Value::string("")};
-    near.insert(near.end(), domain.named.begin(), domain.named.end());
-    for (const Value& named : domain.named) {
-        for (const int step : {-1, 1}) {
-            near.push_back(isInteger(named.kind()) ? difference(named, Value::integer(step))
-                           : isReal(named.kind())  ? Value::real(named.asReal() - step * 0.5)
-                                                   : named);
-        }
-    }
-    near.insert(near.end(),
-                {Value::integer(-1), ends ? ends->low : Value(), ends ? ends->high : Value()});
-    for (const Value& value : isScalar ? near : std::vector<Value>()) {
-        offer(domain.choices, value);
-    }
-    Random random;
-    for (int round = 0; round < 4 && domain.choices.size() < 4; ++round) {
-        offer(domain.choices, randomValue(port, random));
-    }
-    return domain;
-}
-
-InputSpace::InputSpace(const Interface& interface) : ports_(interface.inputs) {
+void InputSpace::findDomains(const std::vector<Value>& hints) {
+    std::unordered_map<std::string, std::shared_ptr<const Domain>> known;
+    // With more values than this, no search can try all letters anyway.
+    std::size_t listable = 4 * kMostLetters;
     for (const Port& port : ports_) {
-        domains_.push_back(domainOf(port, interface.hints));
-        if (!domains_.back().mayRest && domains_.back().choices.empty()) {
+        const Range range = port.range.value_or(Range{});
+        std::shared_ptr<const Domain>& domain =
+            known[fmt::format("{} {} {} {}", port.type.describe(), port.type.isVariable,
+                              literal(range.low), literal(range.high))];
+        if (!domain) {
+            domain =
+                std::make_shared<Domain>(domainOf(port, hints, std::min(listable, kMostLetters)));
+            listable -= domain->isComplete ? std::min(listable, domain->choices.size()) : 0;
+        }
+        domains_.push_back(domain);
+        if (!domain->mayRest && domain->choices.empty()) {
             throw Error(fmt::format("no value in the range of '{}' is {}", port.name,
                                     port.type.describe()));
         }
-        if (!domains_.back().isComplete && whyIncomplete_.empty()) {
+        if (!domain->isComplete && whyIncomplete_.empty()) {
             whyIncomplete_ = fmt::format("the input '{}' has too many values{}", port.name,
                                          port.type.base == Base::Integer && port.type.shape.empty()
                                              ? R"(; a "range" under "signals" narrows it)"
                                              : "");
         }
     }
+}
+
+InputSpace::InputSpace(const Interface& interface)
+    : ports_(interface.inputs), longestStimulus_(longestFor(interface)) {
+    findDomains(interface.hints);
+    for (std::uint32_t input = 0; input < ports_.size(); ++input) {
+        numbers_.emplace(ports_[input].name, input);
+    }
     for (const Relation& relation : interface.relations) {
         Bond bond{relation.form, {}};
         for (const std::string& name : relation.names) {
-            const auto port = std::find_if(ports_.begin(), ports_.end(),
-                                           [&](const Port& each) { return each.name == name; });
-            if (port != ports_.end() && !choices(port - ports_.begin()).empty()) {
-                bond.inputs.push_back(port - ports_.begin());
+            if (const auto input = numbers_.find(name);
+                input != numbers_.end() && !choices(input->second).empty()) {
+                bond.inputs.push_back(input->second);
             }
         }
         if (bond.inputs.size() > 1) {
@@ -214,7 +145,7 @@ void InputSpace::sample() {
     };
     add({});
     for (std::uint32_t input = 0; input < std::min(ports_.size(), 4 * kSampledLetters); ++input) {
-        const Domain& domain = domains_[input];
+        const Domain& domain = *domains_[input];
         std::vector<Value> values = domain.isComplete ? domain.named : std::vector<Value>();
         values.insert(values.end(), domain.choices.begin(),
                       domain.choices.begin() + std::min(domain.choices.size(), kSampledLetters));
@@ -244,7 +175,7 @@ const InputSpace::Bond* InputSpace::brokenBond(const Letter& letter, bool onlyEx
 
 bool InputSpace::allows(const Letter& letter) const {
     for (std::uint32_t input = 0; input < ports_.size(); ++input) {
-        if (!domains_[input].mayRest && !has(letter, input)) {
+        if (!domains_[input]->mayRest && !has(letter, input)) {
             return false;
         }
     }
@@ -264,11 +195,14 @@ void InputSpace::mend(Letter& letter, Random& random) const {
             std::erase_if(letter, [dropped](const Given& given) { return given.input == dropped; });
         }
     }
+    Letter missing;
     for (std::uint32_t input = 0; input < ports_.size(); ++input) {
-        if (!domains_[input].mayRest && !has(letter, input)) {
-            give(letter, input, anyOf(choices(input), random));
+        if (!domains_[input]->mayRest && !has(letter, input)) {
+            missing.push_back({input, anyOf(choices(input), random)});
         }
     }
+    const auto added = letter.insert(letter.end(), missing.begin(), missing.end());
+    std::ranges::inplace_merge(letter, added, {}, &Given::input);
 }
 
 Letter InputSpace::draw(const Manner& manner, const Letter& last, Random& random) const {
@@ -276,7 +210,7 @@ Letter InputSpace::draw(const Manner& manner, const Letter& last, Random& random
     const std::size_t only = random() % (ports_.size() + 1);
     auto before = last.begin();
     for (std::uint32_t input = 0; input < ports_.size(); ++input) {
-        const Domain& domain = domains_[input];
+        const Domain& domain = *domains_[input];
         const Given* was = before != last.end() && before->input == input ? &*before++ : nullptr;
         if (random() % 16 < manner.steadiness) {
             if (was != nullptr) {
@@ -332,24 +266,23 @@ void InputSpace::write(std::span<const Letter> stimulus, TraceBuffer& trace) con
 }
 
 Stimulus InputSpace::read(const TraceBuffer& trace) const {
-    std::vector<std::size_t> inputs;
+    std::vector<std::uint32_t> inputs;
     for (const TraceBuffer::Name& name : trace.names()) {
-        const auto isIt = [&](const Port& port) {
-            return name.side == Side::Input && port.name == name.text;
-        };
-        inputs.push_back(std::find_if(ports_.begin(), ports_.end(), isIt) - ports_.begin());
+        const auto found = name.side == Side::Input ? numbers_.find(name.text) : numbers_.end();
+        inputs.push_back(found != numbers_.end() ? found->second : ports_.size());
     }
     Stimulus stimulus(trace.size());
     for (Tick tick = 0; tick < trace.size(); ++tick) {
         for (const TraceBuffer::Cell& cell : trace.cells(tick)) {
-            if (const std::size_t input = inputs[cell.name]; input < ports_.size()) {
+            if (const std::uint32_t input = inputs[cell.name]; input < ports_.size()) {
                 const Type& type = ports_[input].type;
-                if (Value value = type.fit(trace.value(cell)).value_or(trace.value(cell));
-                    value != type.rest()) {
-                    give(stimulus[tick], input, std::move(value));
+                const Value given = trace.value(cell);
+                if (Value value = type.fit(given).value_or(given); value != type.rest()) {
+                    stimulus[tick].push_back({input, std::move(value)});
                 }
             }
         }
+        std::ranges::sort(stimulus[tick], {}, &Given::input);
     }
     return stimulus;
 }

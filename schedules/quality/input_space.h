@@ -1,12 +1,15 @@
 // The inputs that a model may be given, within its types, ranges and relations.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "components/links/random_inputs.h"
-#include "schedules/quality/rig.h"
+#include "schedules/quality/domain.h"
+#include "schedules/quality/interface.h"
 
 namespace retick::quality {
 
@@ -20,21 +23,6 @@ struct Given {
 /// The inputs of one tick, in the order of their numbers. One that is left out is at rest.
 using Letter = std::vector<Given>;
 using Stimulus = std::vector<Letter>;
-
-/// What one or more models say of their inputs.
-struct Interface {
-    std::vector<Port> inputs{};
-    std::vector<Relation> relations{};
-    /// The numbers and strings in their text, which their tests most likely look for.
-    std::vector<Value> hints{};
-    /// Whether it takes inputs that it does not declare.
-    bool isOpen = false;
-
-    /// `frame` is that of one of the subject's rigs. Ranges under `signals` apply to any simulator.
-    static Interface of(const Subject& subject, const Frame& frame);
-    /// Declares the names that a trace gives, by the values that they have there.
-    void learn(const TraceBuffer& trace);
-};
 
 class InputSpace {
 public:
@@ -50,7 +38,11 @@ public:
 
     bool allows(const Letter& letter) const;
     /// Values worth trying, the plainest first. The one at rest is not among them.
-    const std::vector<Value>& choices(std::uint32_t input) const { return domains_[input].choices; }
+    const std::vector<Value>& choices(std::uint32_t input) const {
+        return domains_[input]->choices;
+    }
+    /// So many ticks take at most about 200 MB, with all that running them keeps.
+    Tick longestStimulus() const { return longestStimulus_; }
     /// Adds ticks, in a manner that is itself drawn: dense or sparse, jumpy or steady.
     void extend(Stimulus& stimulus, Tick ticks, Random& random) const;
 
@@ -60,20 +52,13 @@ public:
     Stimulus read(const TraceBuffer& trace) const;
 
 private:
-    struct Domain {
-        std::vector<Value> choices{};
-        /// Those that stand in the model's text, and not only near one.
-        std::vector<Value> named{};
-        bool isComplete = false;
-        bool mayRest = true;
-    };
     struct Bond {
         Relation::Form form;
         std::vector<std::uint32_t> inputs;
     };
     struct Manner;
 
-    static Domain domainOf(const Port& port, const std::vector<Value>& hints);
+    void findDomains(const std::vector<Value>& hints);
     bool enumerate(Letter& letter, std::uint32_t first, std::size_t& steps);
     void sample();
     const Bond* brokenBond(const Letter& letter, bool onlyExclusive = false) const;
@@ -81,7 +66,10 @@ private:
     Letter draw(const Manner& manner, const Letter& last, Random& random) const;
 
     std::vector<Port> ports_;
-    std::vector<Domain> domains_;
+    /// Inputs of one type and range share theirs.
+    std::vector<std::shared_ptr<const Domain>> domains_;
+    std::unordered_map<std::string, std::uint32_t> numbers_;
+    Tick longestStimulus_;
     std::vector<Bond> bonds_;
     std::vector<Letter> letters_;
     std::string whyIncomplete_;

@@ -1,8 +1,11 @@
-// Gathers what a model and its traces tell about its inputs.
+#include "schedules/quality/interface.h"
+
 #include <algorithm>
 #include <cctype>
+#include <unordered_map>
+#include <unordered_set>
 
-#include "schedules/quality/input_space.h"
+#include "schedules/quality/recorded_inputs.h"
 #include "traces/files.h"
 #include "traces/literal.h"
 
@@ -67,20 +70,54 @@ Base baseOf(Kind kind) {
                                   : Base::Untyped;
 }
 
+std::uint64_t wordsOf(const Column* column) {
+    if (column == nullptr) {
+        return 0;
+    }
+    std::uint64_t words = 1 + (column->type().width - 1) / 64;
+    for (const std::uint32_t length : column->type().shape) {
+        words *= length;
+    }
+    return words;
+}
+
+void learnFrom(const TraceBuffer& trace, std::unordered_set<std::string>& declared,
+               Interface& interface) {
+    for (Tick tick = 0; tick < trace.size(); ++tick) {
+        for (const TraceBuffer::Cell& cell : trace.cells(tick)) {
+            const TraceBuffer::Name& name = trace.names()[cell.name];
+            if (name.side != Side::Input) {
+                continue;
+            }
+            addHint(interface.hints, trace.value(cell));
+            if (interface.isOpen && declared.insert(name.text).second) {
+                interface.inputs.push_back({name.text, Type::signal(baseOf(cell.kind))});
+            }
+        }
+    }
+    // A simulator that declares nothing shows its width only when it runs.
+    interface.tickWords = std::max<std::uint64_t>(interface.tickWords, trace.names().size());
+}
+
 }  // namespace
 
 Interface Interface::of(const Subject& subject, const Frame& frame) {
     constexpr std::uintmax_t kLargestText = 4 << 20;
     Interface interface { .relations = frame.relations, .isOpen = frame.hasOpenInputs };
+    std::unordered_map<std::string_view, Range> ranges;
+    for (const Port& stated : subject.model->schedule().signals->inputs) {
+        if (stated.range) {
+            ranges.emplace(stated.name, *stated.range);
+        }
+    }
     for (const Signal& signal : frame.signals()) {
+        interface.tickWords += wordsOf(signal.input) + wordsOf(signal.observed);
         if (signal.input == nullptr || signal.isWired) {
             continue;
         }
         Port& port = interface.inputs.emplace_back(signal.inputPort);
-        for (const Port& stated : subject.model->schedule().signals->inputs) {
-            if (stated.name == signal.name && stated.range) {
-                port.range = stated.range;
-            }
+        if (const auto stated = ranges.find(signal.name); stated != ranges.end()) {
+            port.range = stated->second;
         }
     }
     std::vector<std::filesystem::path> files = subject.model->entry().sources({});
@@ -97,17 +134,15 @@ Interface Interface::of(const Subject& subject, const Frame& frame) {
     return interface;
 }
 
-void Interface::learn(const TraceBuffer& trace) {
-    for (Tick tick = 0; tick < trace.size(); ++tick) {
-        for (const TraceBuffer::Cell& cell : trace.cells(tick)) {
-            const TraceBuffer::Name& name = trace.names()[cell.name];
-            if (name.side != Side::Input) {
-                continue;
-            }
-            addHint(hints, trace.value(cell));
-            if (isOpen && std::none_of(inputs.begin(), inputs.end(),
-                                       [&](const Port& port) { return port.name == name.text; })) {
-                inputs.push_back({name.text, Type::signal(baseOf(cell.kind))});
+void Interface::learn(const Subject& subject) {
+    std::unordered_set<std::string> declared;
+    for (const Port& port : inputs) {
+        declared.insert(port.name);
+    }
+    for (const TraceFile& file : subject.model->entry().traceFiles) {
+        for (RecordedInputs traces(subject, file.path); traces.nextTrace();) {
+            while (traces.readOn()) {
+                learnFrom(traces.part(), declared, *this);
             }
         }
     }

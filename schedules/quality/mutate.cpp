@@ -38,11 +38,27 @@ void confirmKills(const Subject& subject, const std::vector<Profile>& profiles,
         Tick& ticks = used[{result.traceFile, result.trace}];
         ticks = std::max(ticks, result.tick + 1);
     }
-    Rig unchanged(subject, {});
+    std::unique_ptr<Rig> unchanged;
     for (const Profile& profile : profiles) {
         if (const auto ticks = used.find({profile.file, profile.number}); ticks != used.end()) {
-            requirePass(unchanged, profile, ticks->second);
+            if (!unchanged) {
+                unchanged = rigFor(subject, profile);
+            }
+            requirePass(*unchanged, profile, ticks->second);
         }
+    }
+}
+
+/// Null for an invalid mutant, whose result then says so.
+std::shared_ptr<Component> startMutant(const Subject& subject, std::size_t index,
+                                       MutantResult& result) {
+    try {
+        return subject.instrumented->startMutant(index);
+    } catch (const Error& error) {
+        subject.model->context().abort->check();
+        result.status = Status::Invalid;
+        result.message = error.diagnostic().message;
+        return nullptr;
     }
 }
 
@@ -91,33 +107,36 @@ Status statusOf(Fate fate) {
     return kStatuses.at(static_cast<std::size_t>(fate));
 }
 
-std::unique_ptr<Rig> startMutant(const Subject& subject, std::size_t index, MutantResult& result) {
-    std::shared_ptr<Component> component;
-    try {
-        component = subject.instrumented->startMutant(index);
-    } catch (const Error& error) {
-        subject.model->context().abort->check();
-        result.status = Status::Invalid;
-        result.message = error.diagnostic().message;
-        return nullptr;
-    }
-    return std::make_unique<Rig>(subject, Rig::Setup{.substitute = std::move(component)});
-}
-
 void testMutants(const Subject& subject, const std::vector<std::size_t>& chosen,
                  std::vector<MutantResult>& results, const Effort& effort) {
     const Abort& abort = *subject.model->context().abort;
     std::vector<Fate> fates(results.size(), Fate::Survived);
     std::vector<std::size_t> open = chosen;
+    bool hasRun = false;
     const auto test = [&](std::size_t index, const std::vector<Profile>& profiles) {
         abort.check();
         const Mutant& mutant = subject.instrumented->mutants()[index];
         MutantResult& result = results[index];
-        const std::unique_ptr<Rig> rig = startMutant(subject, index, result);
-        fates[index] = rig ? fates[index] : Fate::Invalid;
+        bool canDiffer = false;
+        for (const Profile& profile : profiles) {
+            result.isReached = result.isReached || profile.reached.hasAny(mutant.points);
+            canDiffer = canDiffer || profile.reached.hasAny(triggersOf(mutant));
+        }
+        // The first round also tells the invalid ones apart.
+        if (!canDiffer && hasRun) {
+            return;
+        }
+        const std::shared_ptr<Component> component = startMutant(subject, index, result);
+        if (!component) {
+            fates[index] = Fate::Invalid;
+            result.isReached = false;
+        }
+        if (!component || !canDiffer) {
+            return;
+        }
+        const std::unique_ptr<Rig> rig = rigFor(subject, profiles[0], component);
         for (auto profile = profiles.begin(); profile != profiles.end() && !isFinal(fates[index]);
              ++profile) {
-            result.isReached = result.isReached || profile->reached.hasAny(mutant.points);
             Trial trial = tryMutant(*rig, triggersOf(mutant), *profile);
             abort.check();
             if (trial.fate > fates[index]) {
@@ -131,7 +150,7 @@ void testMutants(const Subject& subject, const std::vector<std::size_t>& chosen,
             }
         }
     };
-    bool hasRun = false;
+
     const auto testAll = [&](const std::vector<Profile>& profiles) {
         const auto describe = [&](std::size_t done) {
             return fmt::format("{}: {} of {} mutants", subject.name(), done, open.size());

@@ -54,9 +54,6 @@ struct MutantResult {
 std::vector<MutantResult> describeMutants(const Subject& subject);
 Status statusOf(Fate fate);
 
-/// Null for an invalid mutant, whose result then says so.
-std::unique_ptr<Rig> startMutant(const Subject& subject, std::size_t index, MutantResult& result);
-
 /// Runs the model's traces on the `chosen` mutants. On Ctrl-C, those not yet decided stay untested.
 void testMutants(const Subject& subject, const std::vector<std::size_t>& chosen,
                  std::vector<MutantResult>& results, const Effort& effort);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "traces/format.h"
+
 namespace retick::quality {
 namespace {
 
@@ -12,13 +14,18 @@ constexpr Tick kShortestStretch = 8;
 /// A stretch is this many times shorter than all before it, so their number grows slowly.
 constexpr Tick kStretchRatio = 64;
 constexpr std::size_t kBatchBytes = std::size_t{32} << 20;
+constexpr std::size_t kMostHeldBytes = std::size_t{64} << 20;
 
 /// Copies what the replay link has brought into the frame, fitted and under the frame's names.
 class Capture : public Component {
 public:
     Role role() const override { return Role::Sink; }
     void connect(Wiring& wiring) override { frame_ = &wiring.frame(); }
-    void reset() override { trace = {}; }
+    void reset() override {
+        trace = {};
+        bytes = 0;
+    }
+    bool isWhole() const { return bytes <= kMostHeldBytes; }
     std::optional<std::string> save() const override { return ""; }
 
     void advance(Rows& rows) override {
@@ -28,12 +35,16 @@ public:
                 signal.isStated ? signal.expected : nullptr);
         }
         trace.listsWhatIsPresent = frame_->listsWhatIsPresent;
-        for (; rows.next < rows.end; ++rows.next) {
+        const Tick first = trace.size();
+        for (; rows.next < rows.end && isWhole(); ++rows.next) {
             trace.addTick(layout_, rows.next);
         }
+        bytes += bytesOf(trace, first);
+        rows.next = rows.end;
     }
 
     TraceBuffer trace;
+    std::size_t bytes = 0;
 
 private:
     void add(const Signal& signal, Side side, const Column* column) {
@@ -53,6 +64,16 @@ Error unsteadyError(const Profile& profile, const Outcome& outcome) {
                                 profile.number, faultTick(outcome), faultText(outcome)),
          .file = profile.file,
          .help = "the model must give the same outputs for the same inputs"});
+}
+
+Trial trialOf(const Outcome& outcome, const Rig& mutant, Tick ticksRun) {
+    if (!isFault(outcome)) {
+        return {.ticksRun = ticksRun};
+    }
+    const Fate fate = outcome.divergence    ? Fate::Killed
+                      : mutant.wasEndless() ? Fate::Endless
+                                            : Fate::Errs;
+    return {fate, faultTick(outcome), faultText(outcome), ticksRun};
 }
 
 }  // namespace
@@ -76,9 +97,6 @@ std::span<const std::uint32_t> triggersOf(const Mutant& mutant) {
 std::size_t Profile::bytes() const {
     constexpr std::size_t kBytesOfName = 200;
     std::size_t total = sizeof(Profile) + trace.names().size() * kBytesOfName;
-    for (Tick tick = 0; tick < trace.size(); ++tick) {
-        total += (trace.cells(tick).size() + 1) * sizeof(TraceBuffer::Cell);
-    }
     for (const Stretch& stretch : stretches) {
         total += sizeof stretch + stretch.state.size() + stretch.reached.bytes();
     }
@@ -136,20 +154,14 @@ Outcome Profiler::profile(Profile& profile) {
     return outcome;
 }
 
-Fate fateOf(const Outcome& outcome, const Rig& mutant) {
-    if (outcome.divergence) {
-        return Fate::Killed;
-    }
-    if (!outcome.error) {
-        return Fate::Survived;
-    }
-    return mutant.wasEndless() ? Fate::Endless : Fate::Errs;
-}
-
 Trial tryMutant(Rig& mutant, std::span<const std::uint32_t> triggers, const Profile& profile) {
     Trial trial;
     if (!profile.reached.hasAny(triggers)) {
         return trial;
+    }
+    if (!profile.isHeld) {
+        mutant.reset();
+        return trialOf(mutant.finish(), mutant, 0);
     }
     mutant.load(profile.trace);
     bool isInStep = true;
@@ -172,21 +184,31 @@ Trial tryMutant(Rig& mutant, std::span<const std::uint32_t> triggers, const Prof
             continue;
         }
         const Outcome outcome = mutant.finish();
-        trial.ticksRun += mutant.tick() - stretch->first;
-        trial.fate = fateOf(outcome, mutant);
-        if (isFault(outcome)) {
-            trial.tick = faultTick(outcome);
-            trial.message = faultText(outcome);
-        }
-        break;
+        return trialOf(outcome, mutant, trial.ticksRun + mutant.tick() - stretch->first);
     }
     return trial;
 }
 
+std::unique_ptr<Rig> rigFor(const Subject& subject, const Profile& first,
+                            std::shared_ptr<Component> mutant) {
+    auto rig = std::make_unique<Rig>(
+        subject,
+        Rig::Setup{.substitute = std::move(mutant), .traceFile = first.isHeld ? "" : first.file});
+    for (std::size_t passed = 0; !first.isHeld && passed <= first.number; ++passed) {
+        if (!rig->nextTrace()) {
+            throw noSuchTrace(first.file, first.number, passed);
+        }
+    }
+    return rig;
+}
+
 void requirePass(Rig& unchanged, const Profile& profile, Tick ticks) {
-    unchanged.load(profile.trace);
+    if (profile.isHeld) {
+        unchanged.load(profile.trace);
+    }
     unchanged.reset();
-    if (ticks >= profile.trace.size() || !unchanged.advance(ticks + unchanged.frame().delay)) {
+    const bool reachesEnd = profile.isHeld && ticks >= profile.trace.size();
+    if (reachesEnd || !unchanged.advance(ticks + unchanged.frame().delay)) {
         if (const Outcome outcome = unchanged.finish(); isFault(outcome)) {
             throw unsteadyError(profile, outcome);
         }
@@ -211,9 +233,19 @@ void profileTraces(const Subject& subject,
             if (isFault(outcome) || outcome.ticks == 0) {
                 continue;
             }
+            found.isHeld = capture->isWhole();
+            if (!found.isHeld) {
+                capture->reset();
+                if (!batch.empty()) {
+                    use(std::exchange(batch, {}));
+                }
+                use({std::move(found)});
+                bytes = 0;
+                continue;
+            }
             found.trace = std::move(capture->trace);
-            const Profile& profile = batch.emplace_back(std::move(found));
-            bytes += profile.bytes();
+            bytes += capture->bytes + found.bytes();
+            batch.push_back(std::move(found));
             if (bytes > kBatchBytes) {
                 use(std::exchange(batch, {}));
                 bytes = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -30,6 +31,9 @@ private:
 /// The points without which the mutant does as the model does.
 std::span<const std::uint32_t> triggersOf(const Mutant& mutant);
 
+/// Whether it is an input, and its name.
+using SignalKey = std::pair<bool, std::string>;
+
 struct Profile {
     /// Some ticks in a row. If the chain cannot save its state, the whole trace is one.
     struct Stretch {
@@ -43,10 +47,14 @@ struct Profile {
     TraceBuffer trace{};
     std::vector<Stretch> stretches{};
     PointSet reached{};
-    /// For messages.
+    /// For a search: the tick in which each signal first has another value than in tick 0.
+    std::map<SignalKey, Tick> firstChanges{};
     std::string file{};
     std::size_t number = 0;
+    /// False for a trace that is too long for `trace`, and is read from its file each time.
+    bool isHeld = true;
 
+    /// Apart from the ticks of the trace.
     std::size_t bytes() const;
 };
 
@@ -85,18 +93,20 @@ inline bool isFinal(Fate fate) {
     return fate >= Fate::Endless;
 }
 
-/// The fate that an outcome stands for.
-Fate fateOf(const Outcome& outcome, const Rig& mutant);
-
 /// Skips each stretch in which no trigger runs while the mutant is in the model's own state.
 Trial tryMutant(Rig& mutant, std::span<const std::uint32_t> triggers, const Profile& profile);
+
+/// A rig for the traces of one call of `profileTraces`, with a mutant or else the model itself.
+std::unique_ptr<Rig> rigFor(const Subject& subject, const Profile& first,
+                            std::shared_ptr<Component> mutant = nullptr);
 
 /// Throws Error unless the first `ticks` pass. A model that failed them by itself would seem to
 /// kill every mutant.
 void requirePass(Rig& unchanged, const Profile& profile, Tick ticks);
 
 /// Reads the model's trace files, and hands over the traces that pass, a few megabytes at a time.
-/// Those of one call come from one file, so one rig can run them all.
+/// Those of one call come from one file, so one rig can run them all. One that is not held comes
+/// alone.
 void profileTraces(const Subject& subject,
                    const std::function<void(const std::vector<Profile>&)>& use);
 

@@ -6,23 +6,11 @@
 
 #include "components/links/record.h"
 #include "components/links/validate.h"
+#include "schedules/quality/packing.h"
 #include "schedules/results/failure_text.h"
 
 namespace retick::quality {
 namespace {
-
-void pack(std::string& packed, std::string_view part) {
-    const auto size = static_cast<std::uint32_t>(part.size());
-    packed.append(reinterpret_cast<const char*>(&size), sizeof size).append(part);
-}
-
-std::string_view unpack(std::string_view& packed) {
-    std::uint32_t size = 0;
-    std::memcpy(&size, packed.data(), sizeof size);
-    const std::string_view part = packed.substr(sizeof size, size);
-    packed.remove_prefix(sizeof size + size);
-    return part;
-}
 
 void packValue(std::string& packed, const Value& value) {
     const std::uint64_t word = value.word();
@@ -56,14 +44,14 @@ std::string Subject::name() const {
 }
 
 std::uint64_t Subject::costOf(Tick ticks) const {
-    std::uint64_t cost = 0;
+    double cost = 0;
     for (const SimulatorLink& link : model->schedule().implementations[implementation].links) {
-        const std::string& kind = link.kind->name;
-        cost += kind == "s" || kind == "esterel" ? 4 + ticks
-                : kind == "exec"                 ? 20'000 + 8 * ticks
-                                                 : 400 + ticks / 2;
+        const SimulatorKind* picked =
+            link.kind == &automaticSimulator() ? simulatorFor(model->entry().path) : nullptr;
+        const TraceCost& each = (picked != nullptr ? picked : link.kind)->cost;
+        cost += each.start + each.tick * static_cast<double>(ticks);
     }
-    return cost;
+    return static_cast<std::uint64_t>(cost);
 }
 
 /// A replay whose place in the trace is the caller's business, and so is no part of a state.
@@ -230,6 +218,10 @@ const TraceBuffer& Rig::recorded() const {
     return recorder_->ticks;
 }
 
+void Rig::forgetRecorded() {
+    recorder_->reset();
+}
+
 // Only the simulators' part is kept, so rigs with other sinks can take each other's states.
 std::optional<std::string> Rig::save() const {
     std::string state;
@@ -273,6 +265,18 @@ void Rig::restore(std::string_view state, Tick tick, Tick position) {
             }
         }
     }
+}
+
+std::size_t bytesOf(const TraceBuffer& trace, Tick first) {
+    std::size_t total = 0;
+    for (Tick tick = first; tick < trace.size(); ++tick) {
+        total += (trace.cells(tick).size() + 1) * sizeof(TraceBuffer::Cell);
+        for (const TraceBuffer::Cell& cell : trace.cells(tick)) {
+            total +=
+                hasBytes(cell.kind) ? sizeof(std::string) + trace.value(cell).bytes().size() : 0;
+        }
+    }
+    return total;
 }
 
 std::string faultText(const Outcome& outcome) {

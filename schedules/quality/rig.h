@@ -75,8 +75,9 @@ public:
     /// Whether the last run's error is a tick that does not end.
     bool wasEndless() const;
 
-    /// The ticks since the last `reset` or `restore`.
+    /// The ticks since the last `reset`, `restore` or `forgetRecorded`.
     const TraceBuffer& recorded() const;
+    void forgetRecorded();
     Frame& frame() const { return scheduler_->frame(); }
 
 private:
@@ -92,6 +93,9 @@ private:
     bool mayFeedBack_ = false;
     Snapshot restored_;
 };
+
+/// About what the ticks from `first` on take in memory.
+std::size_t bytesOf(const TraceBuffer& trace, Tick first = 0);
 
 inline bool isFault(const Outcome& outcome) {
     return outcome.divergence || outcome.error;

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "schedules/quality/findings.h"
 
@@ -47,6 +48,14 @@ Port narrower(Port one, Port other) {
     return one;
 }
 
+std::unordered_map<std::string, std::size_t> indexByName(const std::vector<Port>& ports) {
+    std::unordered_map<std::string, std::size_t> index;
+    for (std::size_t at = 0; at < ports.size(); ++at) {
+        index.emplace(ports[at].name, at);
+    }
+    return index;
+}
+
 void requireSameInputs(const Subject& owner, const Interface& own, const Subject& other,
                        const Interface& others) {
     std::vector<std::string> names;
@@ -54,8 +63,9 @@ void requireSameInputs(const Subject& owner, const Interface& own, const Subject
     for (const Port& port : others.inputs) {
         names.push_back(port.name);
     }
+    const auto known = indexByName(others.inputs);
     for (const Port& port : own.inputs) {
-        if (!others.isOpen && std::find(names.begin(), names.end(), port.name) == names.end()) {
+        if (!others.isOpen && !known.contains(port.name)) {
             const std::string near = suggest(port.name, names);
             throw Error(fmt::format("{} has the input '{}', but {} has not", owner.name(),
                                     port.name, other.name()),
@@ -112,16 +122,10 @@ bool states(const Interface& interface, const Relation& relation) {
     return std::any_of(interface.relations.begin(), interface.relations.end(), covers);
 }
 
-template <typename Ports>
-auto* portNamed(Ports& ports, const std::string& name) {
-    const auto found = std::find_if(ports.begin(), ports.end(),
-                                    [&](const Port& port) { return port.name == name; });
-    return found == ports.end() ? nullptr : &*found;
-}
-
 void noteLeftOut(const Subject& subject, const Interface& own, SharedInputs& shared) {
+    const auto index = indexByName(shared.interface.inputs);
     for (const Port& port : own.inputs) {
-        if (const Port& tried = *portNamed(shared.interface.inputs, port.name);
+        if (const Port& tried = shared.interface.inputs[index.at(port.name)];
             takesMore(port, tried)) {
             shared.leftOut.push_back(fmt::format("{} takes '{}' as {}, but it was tried only as {}",
                                                  subject.name(), port.name, valuesText(port),
@@ -146,12 +150,14 @@ SharedInputs shareInputs(const Subject& first, const Subject& second) {
     requireSameInputs(second, other, first, own);
     SharedInputs shared{own};
     Interface& both = shared.interface;
+    const auto index = indexByName(own.inputs);
     for (const Port& port : other.inputs) {
-        Port* known = portNamed(both.inputs, port.name);
-        if (known == nullptr) {
+        const auto found = index.find(port.name);
+        if (found == index.end()) {
             both.inputs.push_back(port);
             continue;
         }
+        Port* known = &both.inputs[found->second];
         // The second model gets its inputs as the first has taken them.
         if (known->type.isVariable && !port.type.isVariable && port.type.base > Base::Pure) {
             shared.leftOut.push_back(fmt::format(
@@ -162,11 +168,10 @@ SharedInputs shareInputs(const Subject& first, const Subject& second) {
     both.relations.insert(both.relations.end(), other.relations.begin(), other.relations.end());
     both.hints.insert(both.hints.end(), other.hints.begin(), other.hints.end());
     both.isOpen = own.isOpen && other.isOpen;
-    for (const Subject* subject : {&first, &second}) {
-        if (both.isOpen) {
-            forRecordedInputs(*subject, [&](const TraceBuffer& trace, const std::string&,
-                                            std::size_t) { both.learn(trace); });
-        }
+    both.tickWords = std::max(own.tickWords, other.tickWords);
+    if (both.isOpen) {
+        both.learn(first);
+        both.learn(second);
     }
     requireInputs(both);
     noteLeftOut(first, own, shared);

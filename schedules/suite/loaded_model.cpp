@@ -14,7 +14,7 @@ namespace {
 bool subjectNeedsSignals(const Schedule& schedule) {
     return std::any_of(schedule.implementations.begin(), schedule.implementations.end(),
                        [](const Implementation& chain) {
-                           return chain.links[chain.subject].kind->name == "exec";
+                           return chain.links[chain.subject].kind->takesDeclaredSignals;
                        });
 }
 

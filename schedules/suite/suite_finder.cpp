@@ -142,9 +142,9 @@ private:
                 continue;
             }
             // Repositories also hold assembly in .s files, and the submodules of designs.
+            const SimulatorKind* kind = simulatorFor(model.path);
             const bool mayBeNoModel =
-                !found.schedule &&
-                (!pairs.hasTraces || model.path.ends_with(".v") || model.path.ends_with(".sv"));
+                !found.schedule && (!pairs.hasTraces || (kind != nullptr && kind->hasSubmodules));
             (model.traceFiles.empty() && mayBeNoModel ? suite_.untraced : suite_.entries)
                 .push_back(std::move(model));
         }

@@ -394,6 +394,43 @@ if [ "$(wc -l <starts)" -le 2 ]; then echo '{"A":true}'; else echo '{}'; fi)sh")
     expect(box, "retick mutate", 2, "trace 0 passes, but not when it runs again");
 }
 
+TEST_CASE("mutate and compare see the end of a trace that is too long to hold", "[quality]") {
+    const Sandbox box;
+    const std::string model = R"(module M: input A, B; output O, P;
+        sustain O || await B; emit P end module)";
+    box.write("m.strl", model);
+    // In memory, these ticks would take 72 MB.
+    box.run(
+        R"({ printf '! reset;\n%% Output: O;\n! reset;\n'; yes $'A % Output: O;' | head -n 1000000
+                 printf 'B %% Output: O P;\n'; } >m.eso)");
+    const Json result = jsonOf(box, "mutate m.strl");
+    const auto dropped =
+        std::ranges::find(result.at("mutants"), "drop the emission of P",
+                          [](const Json& mutant) { return mutant["change"].get<std::string>(); });
+    REQUIRE(dropped != result.at("mutants").end());
+    CHECK(dropped->at("status") == "killed");
+    CHECK(dropped->at("trace") == 1);
+    CHECK(dropped->at("tick") == 1'000'000);
+
+    box.write("other/m.strl", "module M: input A, B; output O, P; sustain O end module");
+    expect(box, "retick compare m.strl --against other/m.strl --budget 1", 1,
+           "Found in trace 1 of m.eso");
+    box.write("other/m.strl", model);
+    expect(box, "retick compare m.strl --against other/m.strl --budget 1", 0,
+           "no difference found in 1,0");
+}
+
+TEST_CASE("compare refuses a damaged file of inputs", "[quality]") {
+    const Sandbox box;
+    box.write("m.strl", kGate);
+    box.write("in/inputs.csv", "A,B\n1,0\nmaybe,0\n");
+    box.write("m.csv", "O\n1\n0\n");
+    box.write("retick.json",
+              R"({"models": "*.strl", "chain": [{"use": "replay", "file": "in/inputs.csv"},
+        {"use": "replay"}, {"use": "esterel"}, {"use": "validate"}]})");
+    expect(box, "retick compare m.strl --against m.strl", 2, "inputs.csv:3");
+}
+
 TEST_CASE("generate tells apart invalid mutants and the model's own faults", "[quality]") {
     const Sandbox box;
     box.write("m.strl",

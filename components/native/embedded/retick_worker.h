@@ -27,7 +27,7 @@ typedef struct RetickText {
     unsigned size;
 } RetickText;
 
-/* Defined by a program that buildWorker makes. */
+/* Defined by the harness of a model. */
 void retick_handle(const RetickCall* call);
 
 /* The bytes of a text in the request. Valid until the call returns. */

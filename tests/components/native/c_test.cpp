@@ -197,6 +197,33 @@ TEST_CASE("a model that does not build is an error with the compiler's place", "
     CHECK_THAT(output(box, "CC=no-such-cc retick check", 2), contains("needs a C compiler"));
 }
 
+TEST_CASE("the members of a union are not inputs together", "[c]") {
+    const Sandbox box;
+    box.write("m.c", R"(struct { int n; union { int whole; float real; }; } in;
+                        struct { struct { union { int whole; char low; } both; } lanes[2]; } deep;
+                        int out;
+                        void step(void) { out = in.whole; })");
+    box.write("m.eso", "whole(5) % Output: out(5);");
+    const auto check = [&](const std::string& inputs, int status) {
+        schedule(
+            box, "m.c",
+            R"x({"use": "c", "step": "step()", "outputs": ["out"], "inputs": )x" + inputs + "}");
+        return output(box, "retick check", status);
+    };
+    CHECK_THAT(check(R"("in")", 2), contains("retick.json:2:") && contains("union"));
+    CHECK_THAT(check(R"("deep")", 2), contains("union"));
+    check(R"(["in.n", "in.whole"])", 0);
+}
+
+TEST_CASE("a pattern of sources may start as a program's path does", "[c]") {
+    const Sandbox box;
+    box.write("m.c", "int out; void step(void) { out = 1; }");
+    box.write("m.eso", "% Output: out(1);");
+    schedule(box, "m.c",
+             R"x({"use": "c", "sources": "./{dir}/*.c", "step": "step()", "outputs": ["out"]})x");
+    output(box, "retick check", 0);
+}
+
 TEST_CASE("no file name reaches a shell or breaks the harness", "[c]") {
     const Sandbox box;
     const std::string stem = "a b/it's $(touch oops) #1 \"x\"";

@@ -70,6 +70,49 @@ TEST_CASE("a build is stale once a header that it tested for comes or goes", "[c
     CHECK(project.builds() == builds);
 }
 
+TEST_CASE("a build is stale once a header appears wherever the compiler looks first",
+          "[cache][stale]") {
+    const auto [flags, setUp, hiding] = GENERATE(table<std::string, std::string, std::string>(
+        {{"", "mkdir -p env/{a,b}; mv second/value.h env/b; export CPATH=env/a:env/b",
+          "env/a/value.h"},
+         {R"(, "@options")", "mv second b; echo -Ia -Ib >options", "a/value.h"},
+         {"",
+          "mkdir -p second/a/b/c; mv second/value.h second/a/b/c; sed -i s,value,a/b/c/value, m.c",
+          "first/a/b/c/value.h"},
+         {"", R"(mkdir ../far; mv m.c ../far; echo '#include "../far/m.c"' >m.c)",
+          "../far/value.h"}}));
+    const Project project;
+    project.setFlags(flags);
+    project.run(setUp + "\nhiding=" + hiding + R"(
+        retick check && retick check && [[ $(wc -l <links) == 1 ]] || exit 9
+        mkdir -p "${hiding%/*}"; echo '#define VALUE 2' >"$hiding"; retick check)",
+                1);
+}
+
+TEST_CASE("a build is stale once a library appears where the linker looks first",
+          "[cache][stale]") {
+    const auto [flags, hide] = GENERATE(table<std::string, std::string>(
+        {{R"("-Lfirst", "-Lsecond")", "ar rc first/libv.a v.o"},
+         {R"("-Wl,-L,first", "-Wl,-Lsecond")", "ar rc first/libv.a v.o"},
+         {R"("-Lsecond", "-Wl,-rpath,second")", "cc -shared v.o -o second/libv.so"}}));
+    const Project project;
+    project.box.write("second/value.h", "int value(void);\n#define VALUE value()\n");
+    project.box.write("v.c", "int value(void) { return N; }\n");
+    project.setFlags(", " + flags + R"(, "-lv")");
+    project.run("cc -DN=1 -c v.c && ar rc second/libv.a v.o && retick check && retick check", 0);
+    CHECK(project.builds() == 1);
+    project.run("cc -DN=2 -fPIC -c v.c && " + hide + " || exit 9; retick check", 1);
+}
+
+TEST_CASE("a build is not kept if its assembler reads a file", "[cache][stale]") {
+    const Project project;
+    project.box.write("second/value.h", R"(__asm__(".data\ntable: .incbin \"table\"\n.text");
+                                           extern char table[];
+                                           #define VALUE table[0])");
+    project.run(R"(printf '\1' >table; retick check)", 0);
+    project.run(R"(printf '\2' >table; retick check)", 1);
+}
+
 TEST_CASE("a build is stale once the script of its compiler changes", "[cache][stale]") {
     const Project project;
     project.box.write("second/value.h", "");

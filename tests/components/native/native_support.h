@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "components/native/gdb_target.h"
+#include "components/gdb_target.h"
 #include "schedules/suite/loaded_model.h"
 #include "tests/support/catch.h"
 #include "tests/support/sandbox.h"

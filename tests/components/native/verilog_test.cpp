@@ -73,6 +73,26 @@ TEST_CASE("a link names sources, parameters, a reset, an edge and inner signals"
                contains("did you mean 'resets'?"));
 }
 
+TEST_CASE("a design is stale once a module appears where Verilator looks first",
+          "[verilog][stale]") {
+    if (!available("verilator")) {
+        return;
+    }
+    const Sandbox box;
+    box.write("m.v", "module m(input clk, output o); sub s(o); endmodule");
+    box.write("last/sub.sv", "module sub(output o); assign o = 1; endmodule");
+    box.write("m.eso", "% Output: o;");
+    box.write("more/list.f", "+incdir+listed\n");
+    schedule(box, "m.v",
+             R"({"use": "verilog", "flags": ["-y", "first", "-F", "more/list.f", "-y", "last"]})");
+    output(box, "mkdir first more/listed; retick check", 0);
+    for (const std::string hiding : {"sub.v", "first/sub.sv", "more/listed/sub.sv", "last/sub.v"}) {
+        box.write(hiding, "no Verilog");
+        CHECK_THAT(output(box, "retick check m.v", 2), contains(hiding));
+        output(box, "rm " + hiding + "; retick check", 0);
+    }
+}
+
 TEST_CASE("each way in which a design stops is an error at its tick", "[verilog]") {
     if (!available("verilator")) {
         return;

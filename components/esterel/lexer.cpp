@@ -46,8 +46,12 @@ bool isBlank(char c) {
 }  // namespace
 
 bool isKeyword(std::string_view word) {
-    return !word.empty() && word.front() >= 'a' &&
-           std::binary_search(kKeywords.begin(), kKeywords.end(), word);
+    if (word.empty() || word.front() < 'a') {
+        return false;
+    }
+    const auto initial = [](std::string_view keyword) { return keyword.front(); };
+    const auto alike = std::ranges::equal_range(kKeywords, word.front(), {}, initial);
+    return std::ranges::find(alike, word) != alike.end();
 }
 
 Token Lexer::next() {

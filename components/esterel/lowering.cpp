@@ -382,7 +382,10 @@ Lowered lower(const Module& main, std::vector<std::shared_ptr<const SourceText>>
     reaction::Program& program = assembly.program;
     program.name = main.name.text;
     program.sources = std::move(sources);
-    program.statements.reserve(main.size);
+    // A derived statement becomes several, and growing would move them all.
+    program.statements.reserve(4 * main.size);
+    program.expressions.reserve(main.size);
+    program.signals.reserve(main.signalCount);
     Instance instance(assembly);
     program.root = Lowerer(assembly, instance, main).lowerMain(main);
     const bool callsC = assembly.callsC();

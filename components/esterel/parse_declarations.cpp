@@ -11,9 +11,7 @@
 //   renamings   = "[" (KIND (actual "/" NAME),+);+ "]"
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
-#include <iterator>
 
 #include "components/esterel/parser.h"
 
@@ -152,8 +150,9 @@ bool acceptDeclaration(TokenStream& tokens, Module& module) {
     if (const auto kind = acceptOneOf(tokens, kDataKeywords)) {
         parseData(tokens, *kind, module.data);
     } else if (const auto role = acceptOneOf(tokens, kSignalKeywords)) {
-        std::vector<SignalDeclaration> signals = parseSignalDeclarations(tokens, *role);
-        std::move(signals.begin(), signals.end(), std::back_inserter(module.interface));
+        do {
+            module.interface.push_back(parseSignal(tokens, *role));
+        } while (tokens.accept(","));
     } else if (tokens.accept("relation")) {
         do {
             module.relations.push_back(parseRelation(tokens));

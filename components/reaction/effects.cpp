@@ -9,7 +9,7 @@ constexpr std::size_t kMostNotes = std::size_t{1} << 20;
 /// A path with more instructions, or more inputs, than this is not written down.
 constexpr std::size_t kLongestPath = 4096;
 /// Sorted code passes over absent inputs, and so beats a cache that must look at more than these.
-constexpr std::size_t kMostInputsIfSorted = 256;
+constexpr std::size_t kMostAbsentIfSorted = 256;
 
 /// The instruction that leaves unless a comparison of integers gives `holds`.
 Instruction exitUnless(const Instruction& comparison, bool holds, Id exit) {
@@ -58,6 +58,7 @@ void Effects::begin(Row row, const std::uint64_t* inputs, std::uint64_t* outputs
     writesPath_ = writesPath;
     notes_ = notes;
     isWatched_ = notes != nullptr || !counters_.empty();
+    absent_ = 0;
     path_.tests.clear();
     path_.inputs.clear();
     path_.code.clear();
@@ -70,7 +71,9 @@ void Effects::write(const Instruction* code, std::size_t size) {
 
 void Effects::writeInput(Id input) {
     path_.inputs.push_back(input);
-    writesPath_ = path_.inputs.size() < (plan_.sorted ? kMostInputsIfSorted : kLongestPath);
+    absent_ += bitAt(inputs_, input) ? 0 : 1;
+    writesPath_ =
+        path_.inputs.size() < kLongestPath && (!plan_.sorted || absent_ <= kMostAbsentIfSorted);
 }
 
 void Effects::set(Register where, bool value) {

@@ -4,18 +4,14 @@
 // tests on data. So a tick can be written down as a Path, and repeated without control.
 #pragma once
 
-#include <bit>
 #include <span>
 #include <vector>
 
+#include "components/reaction/bits.h"
 #include "components/reaction/model.h"
 #include "components/reaction/store.h"
 
 namespace retick::reaction {
-
-inline bool bitAt(const std::uint64_t* bits, std::size_t index) {
-    return ((bits[index / 64] >> (index % 64)) & 1) != 0;
-}
 
 /// One way through a tick.
 struct Path {
@@ -60,13 +56,10 @@ public:
     /// Gives each input signal that is present.
     template <typename Visit>
     void forEachGiven(const Visit& visit) const {
-        for (std::size_t word = 0; word * 64 < plan_.inputs.size(); ++word) {
-            for (std::uint64_t bits = inputs_[word]; bits != 0; bits &= bits - 1) {
-                visit(plan_.inputs[word * 64 + std::countr_zero(bits)]);
-            }
-        }
+        forEachBit({inputs_, (plan_.inputs.size() + 63) / 64},
+                   [&](Id input) { visit(plan_.inputs[input]); });
     }
-    void report(Id output) { outputs_[output / 64] |= std::uint64_t{1} << (output % 64); }
+    void report(Id output) { outputs_[output / 64] |= bitOf(output); }
     void perform(const Action& action) {
         if (action.size != 0) {
             run(&plan_.code[action.first], action.size);
@@ -123,6 +116,8 @@ private:
     std::span<const std::uint8_t> known_;
     bool writesPath_ = false;
     Path path_;
+    /// How many of the path's inputs are absent.
+    std::size_t absent_ = 0;
     bool isWatched_ = false;
     Id thread_ = 0;
     std::vector<Note>* notes_ = nullptr;

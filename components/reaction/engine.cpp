@@ -109,7 +109,8 @@ void Engine::dropCache() {
     awakenControl();
     cache_.reset();
     wasted_ = repeated_ >= learned_ ? 0 : std::min(wasted_ + 1, 16U);
-    ticksToCache_ = wasted_ == 0 ? 0 : learned_ << (wasted_ + 7);
+    const bool wasHardlyHit = repeated_ < learned_ / 64;
+    ticksToCache_ = wasted_ == 0 ? 0 : learned_ << (wasted_ + (wasHardlyHit ? 9 : 5));
 }
 
 void Engine::runByControl(Row row, std::vector<Note>* notes) {

@@ -134,7 +134,7 @@ const PathCache::Leg* PathCache::search(Id junction, const std::uint64_t* inputs
     Id highest = 0;
     while (branch % 2 != 0) {
         const Fork& fork = forks_[branch / 2];
-        asked |= std::uint64_t{1} << (fork.input % 64);
+        asked |= bitOf(fork.input);
         highest = std::max(highest, fork.input);
         branch = fork.next[bitAt(inputs, fork.input)];
     }

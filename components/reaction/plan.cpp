@@ -16,6 +16,10 @@ public:
     explicit Planner(Plan& plan) : plan_(plan), program_(plan.program), assembler_(plan) {}
 
     void run(const Plan* original) {
+        // Growing would copy them, and memory that stays untouched is free.
+        plan_.actions.reserve(program_.statements.size() + program_.signals.size());
+        plan_.code.reserve(4 * plan_.actions.capacity());
+        plan_.childLists.reserve(program_.statements.size());
         findUses(original);
         allocateSignals();
         allocateVariables();

@@ -9,7 +9,7 @@
 #include <cstring>
 #include <unordered_map>
 
-#include "components/reaction/effects.h"
+#include "components/reaction/bits.h"
 
 namespace retick::reaction {
 namespace {
@@ -117,7 +117,7 @@ void Ports::connectSignals(Wiring& wiring) {
             wordInputs_.push_back(load);
         } else {
             loads_.resize(planned.input + 1, load);
-            loadedIfPresent_[planned.input / 64] |= std::uint64_t{1} << (planned.input % 64);
+            loadedIfPresent_[planned.input / 64] |= bitOf(planned.input);
         }
     }
     for (const Id id : plan_.outputs) {

@@ -1,11 +1,11 @@
 // S's discipline: of the threads that are ready, the one with the highest priority runs.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <bit>
 
 #include "components/mutants.h"
 #include "components/reaction/control.h"
+#include "components/reaction/thread_table.h"
 
 namespace retick::reaction {
 namespace {
@@ -19,50 +19,18 @@ constexpr std::uint64_t kJumpsPerGlance = 256;
 class Prioritized final : public Control {
 public:
     Prioritized(const Plan& plan, Effects& effects)
-        : Control(plan, effects), behind_(plan.nodes.size(), kNone), ranks_(plan.nodes.size()) {
+        : Control(plan, effects), behind_(plan.nodes.size(), kNone), threads_(plan.program) {
         link(plan.program.root, kNone);
-        priorities_.push_back(plan.program.priority);
         for (const Statement& statement : plan.program.statements) {
-            if (statement.what == Do::Fork || statement.what == Do::Priority) {
-                priorities_.push_back(statement.priority);
-            }
+            ranks_.push_back(threads_.rankOf(statement.priority));
         }
-        std::sort(priorities_.begin(), priorities_.end(), std::greater<>());
-        priorities_.erase(std::unique(priorities_.begin(), priorities_.end()), priorities_.end());
-        for (Id id = 0; id < ranks_.size(); ++id) {
-            ranks_[id] = rankOf(plan.program.statements[id].priority);
-        }
-        threads_.resize(priorities_.size());
-        holders_.resize(priorities_.size(), kNone);
-        ready_.resize((priorities_.size() + 63) / 64);
-        live_.resize(ready_.size());
-        removeAll();
     }
 
     std::vector<Id> restingPlaces(std::span<const std::uint32_t> state) const override {
-        std::vector<Id> places;
-        const auto threads = threadsOf(state);
-        for (std::size_t index = 0; index < threads.size(); index += kWordsPerThread) {
-            places.push_back(threads[index + 1] / 2);
-        }
-        return places;
+        return ThreadTable::placesIn(threadsOf(state));
     }
 
 private:
-    static constexpr std::size_t kWordsPerThread = 3;
-
-    struct Thread {
-        /// The place of its priority among all, the highest first.
-        Id rank = kNone;
-        Id at = kNone;
-        /// Whether the statement at which it stands began in an earlier tick.
-        bool isResting = false;
-        Id parent = kNone;
-        /// Its place among its parent's children.
-        std::size_t position = 0;
-        std::vector<Id> children;
-    };
-
     struct Checkpoint {
         Id jump = kNone;
         ControlState control;
@@ -80,41 +48,17 @@ private:
         }
     }
 
-    Id rankOf(std::uint32_t priority) const {
-        return std::lower_bound(priorities_.begin(), priorities_.end(), priority,
-                                std::greater<>()) -
-               priorities_.begin();
-    }
-
-    static void setBit(std::vector<std::uint64_t>& bits, Id rank, bool value) {
-        const std::uint64_t bit = std::uint64_t{1} << (rank % 64);
-        bits[rank / 64] = value ? bits[rank / 64] | bit : bits[rank / 64] & ~bit;
-    }
-
-    template <typename Visit>
-    void forEachLive(const Visit& visit) const {
-        for (std::size_t word = 0; word < live_.size(); ++word) {
-            for (std::uint64_t bits = live_[word]; bits != 0; bits &= bits - 1) {
-                visit(holders_[word * 64 + std::countr_zero(bits)]);
-            }
-        }
-    }
+    void saveThreads(ControlState& state) const override { threads_.save(state); }
+    void loadThreads(std::span<const std::uint32_t> threads) override { threads_.load(threads); }
 
     void runThreads(bool isFirst) override {
         if (isFirst) {
-            create(rankOf(plan_.program.priority), plan_.program.root);
+            threads_.create(threads_.rankOf(plan_.program.priority), plan_.program.root, kNone);
         }
-        ready_ = live_;
+        threads_.makeAllReady();
         jumps_ = 0;
         checkpoint_.comparisonsLeft = 0;
-        for (firstReady_ = 0; firstReady_ < ready_.size();) {
-            std::uint64_t& bits = ready_[firstReady_];
-            if (bits == 0) {
-                ++firstReady_;
-                continue;
-            }
-            const Id thread = holders_[firstReady_ * 64 + std::countr_zero(bits)];
-            bits &= bits - 1;
+        for (Id thread = threads_.takeReady(); thread != kNone; thread = threads_.takeReady()) {
             effects_.setThread(thread);
             run(thread);
         }
@@ -122,7 +66,7 @@ private:
 
     /// Runs a thread to its next scheduling point.
     void run(Id self) {
-        Thread& thread = threads_[self];
+        ThreadTable::Thread& thread = threads_[self];
         if (thread.isResting && !wake(thread.at)) {
             return;
         }
@@ -161,20 +105,21 @@ private:
                     fork(at, self);
                     break;
                 case Do::Kill:
-                    removeDescendants(self);
+                    threads_.endDescendants(self);
                     break;
                 case Do::End:
                     next = kNone;
                     break;
                 case Do::Priority:
-                    changeRank(at, self);
+                    requireFree(at, self);
+                    threads_.move(self, ranks_[at]);
                     thread.at = next;
-                    makeReady(thread.rank);
+                    threads_.makeReady(self);
                     return;
                 case Do::Yield:
                     countJump(at, self);
                     thread.at = node.target;
-                    makeReady(thread.rank);
+                    threads_.makeReady(self);
                     return;
                 case Do::Join:
                     if (thread.children.empty()) {
@@ -193,7 +138,7 @@ private:
             }
             at = next;
         }
-        end(self);
+        threads_.end(self);
     }
 
     bool wake(Id at) {
@@ -227,61 +172,18 @@ private:
         }
     }
 
-    void makeReady(Id rank) {
-        setBit(ready_, rank, true);
-        firstReady_ = std::min<std::size_t>(firstReady_, rank / 64);
-    }
-
-    void occupy(Id rank, Id thread) {
-        threads_[thread].rank = rank;
-        holders_[rank] = thread;
-        setBit(live_, rank, true);
-    }
-
-    void vacate(Id rank) {
-        holders_[rank] = kNone;
-        setBit(live_, rank, false);
-        setBit(ready_, rank, false);
-    }
-
-    Id create(Id rank, Id at) {
-        const Id id = unused_.back();
-        unused_.pop_back();
-        Thread& thread = threads_[id];
-        thread.at = at;
-        thread.isResting = false;
-        thread.parent = kNone;
-        thread.children.clear();
-        occupy(rank, id);
-        return id;
-    }
-
-    void adopt(Id parent, Id child) {
-        threads_[child].parent = parent;
-        if (parent != kNone) {
-            threads_[child].position = threads_[parent].children.size();
-            threads_[parent].children.push_back(child);
-        }
-    }
-
     void fork(Id statement, Id self) {
-        requireFree(statement);
-        const Id child = create(ranks_[statement], plan_.nodes[statement].target);
-        adopt(self, child);
-        makeReady(ranks_[statement]);
+        requireFree(statement, kNone);
+        const Id child = threads_.create(ranks_[statement], plan_.nodes[statement].target, self);
+        threads_.makeReady(child);
         countJump(statement, self);
         effects_.noteStart(statement, child);
     }
 
-    void changeRank(Id statement, Id self) {
-        vacate(threads_[self].rank);
-        requireFree(statement);
-        occupy(ranks_[statement], self);
-    }
-
-    void requireFree(Id statement) const {
-        const Id holder = holders_[ranks_[statement]];
-        if (holder == kNone) {
+    /// No thread but `taker` may have the statement's priority.
+    void requireFree(Id statement, Id taker) const {
+        const Id holder = threads_.holderOf(ranks_[statement]);
+        if (holder == kNone || holder == taker) {
             return;
         }
         const Program& program = plan_.program;
@@ -294,42 +196,6 @@ private:
                 program.at(program.statements[at].span, "that thread last stood here"));
         }
         throw Error(std::move(diagnostic));
-    }
-
-    /// Its descendants stay those of its ancestors.
-    void end(Id self) {
-        const Thread& thread = threads_[self];
-        if (thread.parent != kNone) {
-            std::vector<Id>& siblings = threads_[thread.parent].children;
-            threads_[siblings.back()].position = thread.position;
-            siblings[thread.position] = siblings.back();
-            siblings.pop_back();
-        }
-        for (const Id child : thread.children) {
-            adopt(thread.parent, child);
-        }
-        vacate(thread.rank);
-        unused_.push_back(self);
-    }
-
-    void removeDescendants(Id self) {
-        std::vector<Id>& doomed = threads_[self].children;
-        while (!doomed.empty()) {
-            const Id id = doomed.back();
-            doomed.pop_back();
-            doomed.insert(doomed.end(), threads_[id].children.begin(), threads_[id].children.end());
-            vacate(threads_[id].rank);
-            unused_.push_back(id);
-        }
-    }
-
-    void removeAll() {
-        std::fill(holders_.begin(), holders_.end(), kNone);
-        std::fill(live_.begin(), live_.end(), 0);
-        unused_.clear();
-        for (Id id = threads_.size(); id-- > 0;) {
-            unused_.push_back(id);
-        }
     }
 
     /// Brent's search for a cycle finds most endless ticks long before the limit does.
@@ -359,7 +225,8 @@ private:
     ControlState midTickState(Id self) const {
         ControlState state{threads_[self].rank};
         saveThreads(state);
-        forEachLive([&](Id id) { state.push_back(bitAt(ready_.data(), threads_[id].rank)); });
+        state.push_back(kNone);
+        forEachBit(threads_.readyRanks(), [&](Id rank) { state.push_back(rank); });
         for (const SignalState& signal : signals_) {
             state.push_back((signal.presentAt == tick_ ? 1 : 0) |
                             (signal.valuedAt == tick_ ? 2 : 0));
@@ -374,42 +241,11 @@ private:
         throw EndlessTick(std::move(diagnostic));
     }
 
-    void saveThreads(ControlState& state) const override {
-        forEachLive([&](Id id) {
-            const Thread& thread = threads_[id];
-            state.push_back(priorities_[thread.rank]);
-            state.push_back(2 * thread.at + (thread.isResting ? 1 : 0));
-            state.push_back(thread.parent == kNone ? 0 : priorities_[threads_[thread.parent].rank]);
-        });
-    }
-
-    void loadThreads(std::span<const std::uint32_t> threads) override {
-        removeAll();
-        for (std::size_t index = 0; index < threads.size(); index += kWordsPerThread) {
-            const Id id = create(rankOf(threads[index]), threads[index + 1] / 2);
-            threads_[id].isResting = threads[index + 1] % 2 != 0;
-        }
-        for (std::size_t index = 0; index < threads.size(); index += kWordsPerThread) {
-            if (const std::uint32_t parent = threads[index + 2]; parent != 0) {
-                adopt(holders_[rankOf(parent)], holders_[rankOf(threads[index])]);
-            }
-        }
-    }
-
     /// Where control goes when a statement has ended.
     std::vector<Id> behind_;
-    std::vector<std::uint32_t> priorities_;
+    ThreadTable threads_;
     /// The rank of each statement's priority.
     std::vector<Id> ranks_;
-
-    std::vector<Thread> threads_;
-    std::vector<Id> unused_;
-    /// By rank.
-    std::vector<Id> holders_;
-    std::vector<std::uint64_t> live_;
-    std::vector<std::uint64_t> ready_;
-    /// No word of `ready_` before this one has a bit.
-    std::size_t firstReady_ = 0;
 
     std::uint64_t jumps_ = 0;
     Checkpoint checkpoint_;

@@ -14,14 +14,10 @@
 #include <span>
 #include <vector>
 
+#include "components/reaction/bits.h"
 #include "components/reaction/step_graph.h"
 
 namespace retick::reaction {
-
-/// The bit of a cue or a turn within its word.
-constexpr std::uint64_t bitOf(Id number) {
-    return std::uint64_t{1} << (number % 64);
-}
 
 /// Some of the 64 cues that share a word.
 struct CueBits {

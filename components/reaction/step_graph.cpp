@@ -1,11 +1,11 @@
-// Makes the steps of a program. A loose end is a step whose `next` is still to be set, and kNone
-// stands for a place that control cannot reach.
+// The steps that each kind of statement makes.
 #include "components/reaction/step_graph.h"
 
 #include <algorithm>
 #include <bit>
 #include <utility>
 
+#include "components/reaction/graph_builder.h"
 #include "components/reaction/surface.h"
 
 namespace retick::reaction {
@@ -13,28 +13,9 @@ namespace {
 
 constexpr std::size_t kMostStepsPerStatement = 64;
 
-/// The loose end for each way in which a statement completes.
-struct Exits {
-    Id ends = kNone;
-    Id pauses = kNone;
-    /// From code 2 on.
-    std::vector<Id> leaves{};
-
-    Code count() const { return 2 + leaves.size(); }
-    Id& operator[](Code code) {
-        leaves.resize(std::max<std::size_t>(count(), code + 1) - 2, kNone);
-        return code == kEnds ? ends : code == kPauses ? pauses : leaves[code - 2];
-    }
-};
-
-struct Outcomes {
-    Id holds = kNone;
-    Id fails = kNone;
-};
-
 enum class Entry : std::uint8_t { Start, Resume };
 
-class StepMaker {
+class StepMaker : GraphBuilder {
 public:
     StepMaker(const Plan& plan, const Places& places, bool withNotes)
         : plan_(plan),
@@ -76,46 +57,10 @@ private:
 
     Incarnation incarnate() { return {graph_.incarnations++, add()}; }
 
-    Id add(Step step = {}) {
-        graph_.steps.push_back(step);
-        return graph_.steps.size() - 1;
-    }
-
-    Id append(Id from, Step step) {
-        if (from == kNone) {
-            return kNone;
-        }
-        const Id id = add(step);
-        return graph_.steps[from].next = id;
-    }
-
     Id note(Id from, Step step) { return withNotes_ ? append(from, step) : from; }
 
     Id restAt(Id from, Id id) {
         return append(from, {Move::Rest, threadOf(id), places_.extents[id].first});
-    }
-
-    void merge(Id& into, Id from) {
-        if (into != kNone && from != kNone) {
-            const Id both = append(into, {});
-            graph_.steps[from].next = both;
-            into = both;
-        } else if (from != kNone) {
-            into = from;
-        }
-    }
-
-    void merge(Exits& into, Exits from) {
-        for (Code code = 0; code < from.count(); ++code) {
-            merge(into[code], from[code]);
-        }
-    }
-
-    Outcomes ask(Id from, Step question) {
-        const Id step = append(from, question);
-        const Id fails = add();
-        graph_.steps[step].other = fails;
-        return {step, fails};
     }
 
     /// Goes on when nothing can emit the signal any more.
@@ -208,12 +153,6 @@ private:
         const Outcomes isBefore = ask(from, {Move::IfBefore, middle.thread, middle.first});
         bisect(children.first(half), isBefore.holds, ends);
         bisect(children.subspan(half), isBefore.fails, ends);
-    }
-
-    void setTable(Id step, const std::vector<Id>& table) {
-        graph_.steps[step].other = graph_.tables.size();
-        graph_.steps[step].detail = table.size();
-        graph_.tables.insert(graph_.tables.end(), table.begin(), table.end());
     }
 
     /// A child that is not there does nothing.
@@ -452,7 +391,6 @@ private:
     std::vector<Incarnation> incarnations_;
     const std::size_t limit_;
     bool isHopeless_ = false;
-    StepGraph graph_;
 };
 
 }  // namespace

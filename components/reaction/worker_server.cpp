@@ -1,6 +1,4 @@
 // The engine inside a worker. The process lives for one trace.
-#include <bit>
-
 #include "components/reaction/engine.h"
 #include "components/reaction/port_list.h"
 #include "components/reaction/wire.h"
@@ -125,17 +123,14 @@ private:
 
     void sendOutputs(Row row) {
         Ports& ports = engine_->ports();
-        for (std::size_t word = 0; word < ports.outputWords(); ++word) {
-            for (std::uint64_t bits = ports.outputs(row)[word]; bits != 0; bits &= bits - 1) {
-                const auto number = static_cast<std::uint32_t>(word * 64 + std::countr_zero(bits));
-                const Column& column = *ports_.outputColumns[number];
-                if (const Kind kind = ports.outputKind(number); hasBytes(kind)) {
-                    (*reply_)(number, kind, column.bytes(row));
-                } else {
-                    (*reply_)(number, kind, column.word(row));
-                }
+        forEachBit({ports.outputs(row), ports.outputWords()}, [&](std::uint32_t number) {
+            const Column& column = *ports_.outputColumns[number];
+            if (const Kind kind = ports.outputKind(number); hasBytes(kind)) {
+                (*reply_)(number, kind, column.bytes(row));
+            } else {
+                (*reply_)(number, kind, column.word(row));
             }
-        }
+        });
         (*reply_)(kEndOfTick);
     }
 

@@ -68,6 +68,11 @@ public:
     void set(Register where, bool value);
     /// Performs the action, and tells whether its result holds.
     bool test(const Action& action) {
+        // The commonest test is not worth a call.
+        if (const Instruction& only = plan_.code[action.first];
+            action.size == 1 && only.opcode == Opcode::Equal && !writesPath_ && !isCatchingUp()) {
+            return store_.words[only.b] == store_.words[only.c];
+        }
         perform(action);
         const bool holds = store_.words[action.result] != 0;
         return writesPath_ || isCatchingUp() ? followTest(action, holds) : holds;

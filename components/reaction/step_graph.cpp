@@ -28,6 +28,8 @@ public:
 
     std::optional<StepGraph> run() {
         const Id root = plan_.program.root;
+        isHopeless_ = std::max({plan_.nodes.size(), plan_.signals.size(), plan_.actions.size()}) >
+                      Step::kMostSubjects;
         graph_.steps.reserve(8 * plan_.nodes.size());
         std::generate(incarnations_.begin(), incarnations_.end(), [this] { return incarnate(); });
         graph_.resumes.resize(places_.threads.size(), kNone);

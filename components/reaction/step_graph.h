@@ -44,9 +44,12 @@ enum class Move : std::uint8_t {
     Stop,  ///< `next` only says which Join must come behind it.
 };
 
-struct Step {
-    Move move = Move::Pass;
-    Id subject = kNone;
+/// It is small, since a large program's tick spends much time on fetching steps.
+struct alignas(16) Step {
+    static constexpr std::size_t kMostSubjects = std::size_t{1} << 24;
+
+    Move move : 8 = Move::Pass;
+    Id subject : 24 = 0;
     Id detail = 0;
     Id next = kNone;
     Id other = kNone;

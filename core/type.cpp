@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <numeric>
@@ -91,6 +92,15 @@ std::optional<Value> fitArray(const Type& type, const Value& value) {
     }
     if (elements.size() != type.shape[0]) {
         return std::nullopt;
+    }
+    const auto isFitted = [&](const Value& element) {
+        return inner.base == Base::Integer
+                   ? element.kind() == Kind::Int && element.fitsIn(inner.width, inner.isSigned)
+                   : inner.base == Base::Real && element.kind() == Kind::Real;
+    };
+    if (value.kind() == Kind::Array && inner.shape.empty() &&
+        std::ranges::all_of(elements, isFitted)) {
+        return value;
     }
     for (Value& element : elements) {
         std::optional<Value> fitted = inner.fit(element);

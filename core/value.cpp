@@ -14,6 +14,9 @@ namespace {
 
 constexpr std::size_t kWordSize = sizeof(mp_limb_t);
 
+/// The kind and the word of an element.
+constexpr std::size_t kElementHead = 1 + sizeof(std::uint64_t);
+
 /// An integer of any width, for the time of one calculation.
 class Big {
 public:
@@ -57,26 +60,41 @@ private:
 }  // namespace
 
 Value Value::array(std::span<const Value> elements) {
-    std::string bytes;
+    std::size_t size = 0;
+    for (const Value& element : elements) {
+        size += kElementHead + element.bytes_.size();
+    }
+    std::string bytes(size, '\0');
+    char* next = bytes.data();
     for (const Value& element : elements) {
         const std::uint64_t word = hasBytes(element.kind_) ? element.bytes_.size() : element.word_;
-        bytes += static_cast<char>(element.kind_);
-        bytes.append(reinterpret_cast<const char*>(&word), sizeof word);
-        bytes += element.bytes_;
+        *next = static_cast<char>(element.kind_);
+        std::memcpy(next + 1, &word, sizeof word);
+        next = std::copy(element.bytes_.begin(), element.bytes_.end(), next + kElementHead);
     }
     return {Kind::Array, 0, std::move(bytes)};
 }
 
 std::vector<Value> Value::elements() const {
-    std::vector<Value> result;
-    for (std::size_t at = 0; kind_ == Kind::Array && at < bytes_.size();) {
-        const auto kind = static_cast<Kind>(bytes_[at]);
+    const auto wordAt = [this](std::size_t at) {
         std::uint64_t word = 0;
         std::memcpy(&word, &bytes_[at + 1], sizeof word);
-        at += 1 + sizeof word;
-        const std::size_t length = hasBytes(kind) ? word : 0;
-        result.emplace_back(kind, word, bytes_.substr(at, length));
-        at += length;
+        return word;
+    };
+    std::size_t count = 0;
+    for (std::size_t at = 0; kind_ == Kind::Array && at < bytes_.size(); ++count) {
+        at += kElementHead + (hasBytes(static_cast<Kind>(bytes_[at])) ? wordAt(at) : 0);
+    }
+    std::vector<Value> result(count);
+    std::size_t at = 0;
+    for (Value& element : result) {
+        element.kind_ = static_cast<Kind>(bytes_[at]);
+        if (hasBytes(element.kind_)) {
+            element.bytes_.assign(bytes_, at + kElementHead, wordAt(at));
+        } else {
+            element.word_ = wordAt(at);
+        }
+        at += kElementHead + element.bytes_.size();
     }
     return result;
 }

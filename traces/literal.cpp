@@ -122,7 +122,9 @@ private:
             return fail(fmt::format("arrays nest deeper than the limit of {}", kMaxNesting));
         }
         ++next_;
+        constexpr std::size_t kUsualLength = 16;
         std::vector<Value> elements;
+        elements.reserve(kUsualLength);
         for (skipBlanks(); !accept(closer); skipBlanks()) {
             if (!elements.empty() && !accept(',')) {
                 return fail(fmt::format("expected ',' or '{}'", closer));
@@ -132,6 +134,9 @@ private:
                     fmt::format("the array has more elements than the limit of {}", kMaxElements));
             }
             skipBlanks();
+            if (takeInteger(elements)) {
+                continue;
+            }
             auto element = literal(depth);
             if (!element) {
                 return std::nullopt;
@@ -139,6 +144,19 @@ private:
             elements.push_back(std::move(*element));
         }
         return Value::array(elements);
+    }
+
+    /// The quick way for the commonest element.
+    bool takeInteger(std::vector<Value>& elements) {
+        const char* const end = text_.data() + text_.size();
+        std::int64_t number = 0;
+        const auto [behind, fault] = std::from_chars(text_.data() + next_, end, number);
+        if (fault != std::errc() || behind == end || *behind != ',') {
+            return false;
+        }
+        elements.emplace_back(Kind::Int, number);
+        next_ = behind - text_.data();
+        return true;
     }
 
     std::optional<Value> string() {

@@ -43,10 +43,14 @@ void store(unsigned char* to, T value) {
     std::memcpy(to, &value, sizeof value);
 }
 
+/// Whether each element fits a word.
+bool hasWords(const Slot& slot) {
+    return slot.port.type.base != Base::String && slot.elementSize <= 8;
+}
+
 /// Whether a cell's word is all there is to move.
 bool isWord(const Slot& slot) {
-    const Type& type = slot.port.type;
-    return type.shape.empty() && type.base != Base::String && slot.elementSize <= 8;
+    return slot.port.type.shape.empty() && hasWords(slot);
 }
 
 template <class T>
@@ -154,9 +158,21 @@ Value unpackValue(const Slot& slot, std::size_t depth, const unsigned char*& fro
                   const Worker& worker) {
     const Type& type = slot.port.type;
     if (depth < type.shape.size()) {
-        std::vector<Value> elements(type.shape[depth]);
-        for (Value& element : elements) {
-            element = unpackValue(slot, depth + 1, from, worker);
+        std::vector<Value> elements;
+        elements.reserve(type.shape[depth]);
+        if (depth + 1 == type.shape.size() && hasWords(slot)) {
+            std::vector<std::uint64_t> words(type.shape[depth]);
+            const Kind kind = unpackWords(slot, from, slot.elementSize, words.data(), words.size());
+            from += words.size() * slot.elementSize;
+            for (const std::uint64_t word : words) {
+                elements.emplace_back(kind == Kind::Int && !type.isSigned && (word >> 63) != 0
+                                          ? Kind::Unsigned
+                                          : kind,
+                                      word);
+            }
+        }
+        while (elements.size() < type.shape[depth]) {
+            elements.push_back(unpackValue(slot, depth + 1, from, worker));
         }
         return Value::array(elements);
     }
@@ -164,14 +180,8 @@ Value unpackValue(const Slot& slot, std::size_t depth, const unsigned char*& fro
     if (type.base == Base::String) {
         return Value::string(std::string(worker.text(load<RetickText>(element))));
     }
-    if (slot.elementSize > 8) {
-        return Value::fromBits(
-            {reinterpret_cast<const std::uint32_t*>(element), slot.elementSize / 4}, type.width,
-            type.isSigned);
-    }
-    std::uint64_t word = 0;
-    const Kind kind = unpackWords(slot, element, 0, &word, 1);
-    return kind == Kind::Int && !type.isSigned ? Value::unsignedInteger(word) : Value(kind, word);
+    return Value::fromBits({reinterpret_cast<const std::uint32_t*>(element), slot.elementSize / 4},
+                           type.width, type.isSigned);
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace {
 
 constexpr Tick kShortestStretch = 8;
 /// A stretch is this many times shorter than all before it, so their number grows slowly.
-constexpr Tick kStretchRatio = 64;
+constexpr Tick kStretchRatio = 16;
 constexpr std::size_t kBatchBytes = std::size_t{32} << 20;
 constexpr std::size_t kMostHeldBytes = std::size_t{64} << 20;
 

@@ -86,11 +86,28 @@ def memory_of_search() -> None:
                             harness.private_megabytes(command), 256, "MB")
 
 
+def memory_of_shapes() -> None:
+    """Neither the length of a recorded trace nor the number of inputs may fill the memory."""
+    with harness.scratch():
+        shutil.copyfile(harness.ROOT / "examples" / "press" / "press.strl", "m.strl")
+        harness.run([RETICK, "record", "m.strl", "--random", "3000000", "--seed", "1"])
+        for words in (["mutate"], ["compare", "--against=m.strl"]):
+            harness.at_most(f"{words[0]} with a trace of 3,000,000 ticks: memory",
+                            harness.private_megabytes([RETICK, *words, "m.strl"]), 256, "MB")
+        signals = {f"i{port}": {"dir": "inout", "type": "uint16"} for port in range(5000)}
+        pathlib.Path("wide.cat").touch()
+        pathlib.Path("retick.json").write_text(json.dumps({"signals": signals, "chain": [
+            {"use": "replay"}, {"use": "exec", "command": ["cat"]}, {"use": "validate"}]}))
+        harness.at_most("compare with 5,000 inputs of 16 bits: memory", harness.private_megabytes(
+            [RETICK, "compare", "wide.cat", "--against=wide.cat", "-j1", "--seconds=2"]), 256, "MB")
+
+
 def main() -> None:
     examples = harness.ROOT / "examples"
     for model in (examples / "vending" / "vending.s", examples / "press" / "press.strl"):
         mutate_against_check(model, 1, RANDOM_TICKS)
     memory_of_search()
+    memory_of_shapes()
     if corpus := harness.folder_from("RETICK_CORPUS"):
         models = sorted((corpus / "esterel" / "pass").glob("*.strl"))
         by_size = sorted(models, key=lambda model: model.stat().st_size)

@@ -109,7 +109,7 @@ def write_trace(name: str, ports: int, kind: Kind, output: str, size: int) -> fl
 def measure(name: str, ports: int, kind: Kind, output: str) -> None:
     sizes = [write_trace(f"m.{size}.eso", ports, kind, output, size)
              for size in (0, SIZE // 10, SIZE)]
-    checks = [[RETICK, "check", f"m.{size}.eso", "-j", "1"] for size in (0, SIZE // 10, SIZE)]
+    checks = [[str(RETICK), "check", f"m.{size}.eso", "-j", "1"] for size in (0, SIZE // 10, SIZE)]
     first = harness.timed(checks[0])
     start, short, long = harness.side_by_side(*checks, rounds=2)
     harness.figure(name, sizes[2] / long.cpu, "MB/s",

@@ -170,12 +170,13 @@ TEST_CASE("a worker that hangs ends with retick", "[c]") {
     const std::string signal = GENERATE("KILL", "TERM");
     CHECK(output(box,
                  kWorkers + R"(
+        exec 2>/dev/null  # Bash tells of the kill whenever it notices.
         retick check --timeout 100 >log 2>&1 &
         until [[ -e started ]]; do kill -0 $! || exit 9; sleep 0.01; done
         [[ -n $(workers) ]] || exit 8
         kill -)" + signal +
                      R"( $!
-        wait $! 2>/dev/null && exit 7
+        wait $! && exit 7
         for _ in {1..500}; do [[ -z $(workers) ]] && break; sleep 0.02; done
         workers)",
                  0)

@@ -323,8 +323,9 @@ void applyChange(const FileChange& change, bool overwrite) {
                          .help = "run accept again"});
         }
         // Another run may just have made the same change.
-        amendFile(change.file, hash == change.oldHash ? change.amendments : Amendments(),
-                  change.reading, out);
+        const Amendments none;
+        amendFile(change.file, hash == change.oldHash ? change.amendments : none, change.reading,
+                  out);
     });
 }
 

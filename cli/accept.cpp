@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "cli/command.h"
+#include "cli/common_options.h"
 #include "cli/terminal.h"
 #include "schedules/check/selection.h"
 #include "traces/literal.h"
@@ -50,31 +50,28 @@ bool confirm(std::size_t traces) {
     return equalsIgnoringCase(answer, "y\n") || equalsIgnoringCase(answer, "yes\n");
 }
 
-class Accept : public CliCommand {
+class AcceptCommand : public CliCommand {
 public:
     std::vector<Option> options() override {
         return model_.after({
-            {"PATH", "", "Models, trace files or folders (default: this folder)", &paths_},
+            pathsOption(paths_),
             {"-y,--yes", "", "Accept without asking", &yes_},
-            {"--overwrite", "", "Allow a change to a CSV, VCD or RIF file", &overwrite_},
-            {"--trace", "N", "Only trace N of each file, counted from 0", &trace_},
-            {"--filter", "GLOB", "Only the models or trace files that match", &filters_},
-            {"-j,--jobs", "N", "How many cases to check at once (default: one on each core)",
-             &jobs_},
+            overwriteOption(overwrite_),
+            traceOption(trace_),
+            filterOption(filters_),
+            jobsOption(jobs_),
         });
     }
 
     int run() override {
-        if (jobs_ == 0U) {
-            throw Error("--jobs takes a number from 1 on");
-        }
+        const std::size_t jobs = jobsOf(jobs_);
         const RunOptions options = model_.get();
         Suite suite = findSuite(paths_, options);
         keepMatching(suite, filters_);
         if (trace_) {
             keepTrace(suite, *trace_);
         }
-        const AcceptPlan plan = planAccept(suite, options, {.jobs = jobs_.value_or(0)});
+        const AcceptPlan plan = planAccept(suite, options, {.jobs = jobs});
         show(plan);
         const std::vector<const FileChange*> changes = allowed(plan.changes);
         std::size_t traces = 0;
@@ -162,6 +159,6 @@ private:
 
 extern const CommandKind kAcceptCommand{"accept",
                                         "Take a model's new outputs into its failing traces",
-                                        "retick accept lamp.s", makeCommand<Accept>};
+                                        "retick accept lamp.s", makeCommand<AcceptCommand>};
 
 }  // namespace retick

@@ -1,4 +1,5 @@
 // retick check
+#include "cli/common_options.h"
 #include "cli/reports/reports.h"
 #include "cli/slurm.h"
 #include "cli/watch.h"
@@ -13,11 +14,11 @@ class Check : public CliCommand {
 public:
     std::vector<Option> options() override {
         return model_.after(slurm_.after(reports_.after({
-            {"PATH", "", "Models, trace files or folders (default: this folder)", &paths_},
-            {"--trace", "N", "Only trace N of each file, counted from 0", &trace_},
-            {"--filter", "GLOB", "Only the models or trace files that match", &filters_},
+            pathsOption(paths_),
+            traceOption(trace_),
+            filterOption(filters_),
             {"--rerun", "FILE", "Only what did not pass in this JSON result", &earlier_},
-            {"-j,--jobs", "N", "How many cases run at once (default: one for each core)", &jobs_},
+            jobsOption(jobs_),
             {"--fail-fast", "", "Stop at the first failure or error", &failsFast_},
             {"--repeat", "N", "Run each case N times; it passes only if all runs do", &repeat_},
             {"--watch", "", "Go on, and check a model again when one of its files is saved",
@@ -27,9 +28,8 @@ public:
     }
 
     int run() override {
-        if (jobs_ == 0U || repeat_ == 0U) {
-            throw Error(std::string(jobs_ == 0U ? "--jobs" : "--repeat") +
-                        " takes a number from 1 on");
+        if (repeat_ == 0U) {
+            throw Error("--repeat takes a number from 1 on");
         }
         if (trace_ && !earlier_.empty()) {
             throw Error("--rerun picks the traces itself, so it does not go with --trace");
@@ -50,7 +50,7 @@ public:
 
 private:
     Suite select(const RunOptions& run) const {
-        Suite suite = findSuite(paths_, run, jobs_.value_or(0));
+        Suite suite = findSuite(paths_, run, jobsOf(jobs_));
         if (!earlier_.empty()) {
             keepUnsettled(suite, readResult(earlier_));
         }
@@ -62,7 +62,7 @@ private:
     }
 
     CheckOptions checkOptions() const {
-        return {.jobs = jobs_.value_or(0),
+        return {.jobs = jobsOf(jobs_),
                 .failFast = failsFast_,
                 .repeat = repeat_.value_or(1),
                 .isShard = !shard_.empty(),
@@ -73,7 +73,7 @@ private:
         Suite suite = select(run);
         std::optional<ShardStamp> stamp;
         if (!shard_.empty()) {
-            stamp = {Shard::parse(shard_), fingerprint(suite, run, jobs_.value_or(0))};
+            stamp = {Shard::parse(shard_), fingerprint(suite, run, jobsOf(jobs_))};
             keepShard(suite, stamp->shard);
         }
         return checkSuite(suite, run, checkOptions(), reports_.open(stamp));

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/common_options.h"
 #include "cli/quality/options.h"
 #include "schedules/quality/findings.h"
 #include "traces/format.h"
@@ -88,7 +89,7 @@ public:
             {"--against-schedule", "FILE", "The schedule for OTHER alone", &otherSchedule_},
             {"--save", "FILE", "Append a difference to this trace file, with MODEL's outputs",
              &file_},
-            {"--overwrite", "", "Allow a change to a CSV, VCD or RIF file", &edit_.overwrite},
+            overwriteOption(edit_.overwrite),
         })));
     }
 

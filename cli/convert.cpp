@@ -3,15 +3,15 @@
 
 #include <fmt/format.h>
 
-#include "cli/loose_options.h"
+#include "cli/dump_options.h"
 
 namespace retick {
 namespace {
 
-class Convert : public CliCommand {
+class ConvertCommand : public CliCommand {
 public:
     std::vector<Option> options() override {
-        return reading_.after({
+        return dump_.after({
             {"FROM", "", "The trace file to read; - is standard input, in ESO", &from_, true},
             {"TO", "", "The file to write, in the format of its extension; - is standard output",
              &to_, true},
@@ -22,7 +22,7 @@ public:
     }
 
     int run() override {
-        options_.reading = reading_.get();
+        options_.reading = dump_.get();
         const Conversion done = convertTraces(from_, to_, options_);
         std::FILE* const stream = to_ == "-" ? stderr : stdout;
         print(fmt::format("wrote {} with {} to {}\n", counted(done.traces, "trace"),
@@ -38,7 +38,7 @@ private:
     std::string from_;
     std::string to_;
     ConvertOptions options_;
-    LooseOptions reading_;
+    DumpOptions dump_;
 };
 
 }  // namespace
@@ -47,6 +47,6 @@ extern const CommandKind kConvertCommand{
     "convert", "Write a trace file in another format",
     "retick convert lamp.eso lamp.csv\n"
     "retick convert dump.vcd counter.eso --clock clk --in rst --in 'd*'",
-    makeCommand<Convert>};
+    makeCommand<ConvertCommand>};
 
 }  // namespace retick

@@ -1,6 +1,7 @@
 // retick cover
 #include <fmt/format.h>
 
+#include "cli/common_options.h"
 #include "cli/quality/options.h"
 #include "cli/quality/pages.h"
 #include "cli/quality/texts.h"
@@ -15,8 +16,8 @@ class CoverCommand : public CliCommand {
 public:
     std::vector<Option> options() override {
         return model_.after(effort_.after({
-            {"PATH", "", "Models, trace files or folders (default: this folder)", &paths_},
-            {"--filter", "GLOB", "Only the models or trace files that match", &filters_},
+            pathsOption(paths_),
+            filterOption(filters_),
             {"--annotate", "", "Show every line, also if there are several models", &annotates_},
             {"--json", "FILE", "Write the coverage as JSON; - is standard output", &json_},
             {"--lcov", "FILE", "Write it for genhtml and CI services; - is standard output",

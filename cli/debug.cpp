@@ -7,12 +7,12 @@
 #include "cli/line_editor.h"
 #include "cli/terminal.h"
 #include "schedules/debug/session.h"
+#include "traces/byte_source.h"
 
 namespace retick {
 namespace {
 
 constexpr const char* kPrompt = "(retick) ";
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 /// False if the command was refused.
 bool execute(DebugSession& session, std::string_view line) {
@@ -77,7 +77,7 @@ int converse(DebugSession& session) {
     }
 }
 
-class Debug : public CliCommand {
+class DebugCommand : public CliCommand {
 public:
     std::vector<Option> options() override {
         return model_.after({
@@ -107,6 +107,6 @@ extern const CommandKind kDebugCommand{
     "debug", "Step through a trace, forwards and back, or drive a model by hand",
     "retick debug lamp.s --trace 1\n"
     "printf 'set ON\\nstep 3\\nsave\\n' | retick debug lamp.s",
-    makeCommand<Debug>};
+    makeCommand<DebugCommand>};
 
 }  // namespace retick

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "cli/loose_options.h"
+#include "cli/dump_options.h"
 
 namespace retick {
 namespace {
@@ -26,15 +26,15 @@ std::string differenceReport(const FileDifference& difference, const Palette& pa
     return text;
 }
 
-class Diff : public CliCommand {
+class DiffCommand : public CliCommand {
 public:
     std::vector<Option> options() override {
-        return reading_.after({{"A", "", "A trace file", &files_[0], true},
-                               {"B", "", "Another, in any format", &files_[1], true}});
+        return dump_.after({{"A", "", "A trace file", &files_[0], true},
+                            {"B", "", "Another, in any format", &files_[1], true}});
     }
 
     int run() override {
-        const FileComparison result = diffTraces(files_, reading_.get());
+        const FileComparison result = diffTraces(files_, dump_.get());
         if (result.difference) {
             print(differenceReport(*result.difference, paletteFor(stdout)));
             return 1;
@@ -46,12 +46,12 @@ public:
 
 private:
     std::array<std::string, 2> files_;
-    LooseOptions reading_;
+    DumpOptions dump_;
 };
 
 }  // namespace
 
 extern const CommandKind kDiffCommand{"diff", "Find where two trace files first differ",
-                                      "retick diff lamp.eso lamp.csv", makeCommand<Diff>};
+                                      "retick diff lamp.eso lamp.csv", makeCommand<DiffCommand>};
 
 }  // namespace retick

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/common_options.h"
 #include "cli/quality/options.h"
 #include "cli/quality/texts.h"
 #include "schedules/quality/findings.h"
@@ -65,7 +66,7 @@ public:
              fmt::format("The most ticks of all new traces together (default {})", kUsualMostTicks),
              &mostTicks_},
             {"--json", "FILE", "Write every mutant as JSON; - is standard output", &json_},
-            {"--overwrite", "", "Allow a change to a CSV, VCD or RIF file", &edit_.overwrite},
+            overwriteOption(edit_.overwrite),
         })));
     }
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "cli/common_options.h"
 #include "cli/reports/reports.h"
 #include "cli/terminal.h"
 #include "schedules/check/selection.h"
@@ -29,12 +30,12 @@ std::optional<std::size_t> countTraces(const ModelEntry& entry, const TraceFile&
     }
 }
 
-class List : public CliCommand {
+class ListCommand : public CliCommand {
 public:
     std::vector<Option> options() override {
         return model_.after({
-            {"PATH", "", "Models or folders (default: this folder)", &paths_},
-            {"--filter", "GLOB", "Only the models or trace files that match", &filters_},
+            pathsOption(paths_),
+            filterOption(filters_),
             {"--json", "FILE", "Write the list as JSON; - is standard output", &json_},
         });
     }
@@ -91,6 +92,9 @@ private:
         for (const ModelEntry& entry : suite.untraced) {
             print(printable(entry.path) + "  no trace, so not checked\n");
         }
+        for (const std::string& file : suite.unowned) {
+            print(printable(file) + "  no model, so not checked\n");
+        }
     }
 
     std::string asJson(const Suite& suite) const {
@@ -125,6 +129,6 @@ private:
 }  // namespace
 
 extern const CommandKind kListCommand{"list", "Show the models, their chains and their traces",
-                                      "retick list examples", makeCommand<List>};
+                                      "retick list examples", makeCommand<ListCommand>};
 
 }  // namespace retick

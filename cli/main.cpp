@@ -9,6 +9,7 @@
 
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "cli/wrong_usage.h"
 
 namespace retick {
 namespace {
@@ -63,10 +64,29 @@ std::string exampleText(std::string_view lines) {
     return text;
 }
 
+/// CLI11's own messages count arguments in its own terms.
+Error usageError(const CommandKind& kind, const CLI::App& app, const CLI::ParseError& error) {
+    std::string message = error.what();
+    std::vector<std::string> names;
+    for (const CLI::Option* option : app.get_options()) {
+        const std::string& name = names.emplace_back(option->get_name());
+        if (message.starts_with(name + ": ")) {
+            message = option->count() > 1
+                          ? name + " is given more than once"
+                          : fmt::format("{} needs its {}", name, option->get_type_name());
+        }
+    }
+    const std::vector<std::string> left = app.remaining();
+    return left.empty() ? Error(message, seeHelp(kind.name))
+                        : unexpectedArgument(kind.name, left[0], names);
+}
+
 /// False if it has only printed the help.
 bool parse(const CommandKind& kind, CliCommand& command, std::vector<std::string> arguments) {
     CLI::App app(kind.summary, std::string("retick ") + kind.name);
     app.footer(exampleText(kind.example));
+    app.set_help_flag("-h,--help", "Show the options");
+    app.get_formatter()->label("Positionals", "Arguments");
     for (const Option& option : command.options()) {
         std::visit(OptionAdder{app, option}, option.target)
             ->type_name(option.valueName)
@@ -86,14 +106,7 @@ bool parse(const CommandKind& kind, CliCommand& command, std::vector<std::string
         print(app.help());
         return false;
     } catch (const CLI::ParseError& error) {
-        std::vector<std::string> names;
-        for (const CLI::Option* option : app.get_options()) {
-            names.push_back(option->get_name());
-        }
-        const std::vector<std::string> unknown = app.remaining();
-        const std::string near = unknown.empty() ? "" : suggest(unknown[0], names);
-        throw Error(error.what(),
-                    near.empty() ? fmt::format("see 'retick {} --help'", kind.name) : near);
+        throw usageError(kind, app, error);
     }
     return true;
 }
@@ -108,7 +121,7 @@ std::string overview() {
     return text +
            "\n'retick COMMAND --help' shows its options; 'retick --version' shows the "
            "version.\n\n" +
-           exampleText("retick record lamp.s --random 100\nretick check\n");
+           exampleText("retick record lamp.s --random 100\nretick check") + "\n";
 }
 
 int run(std::vector<std::string> arguments) {
@@ -134,9 +147,7 @@ int run(std::vector<std::string> arguments) {
                                                                                     : 0;
         }
     }
-    const std::string near = suggest(name, names);
-    throw Error(fmt::format("there is no command '{}'", name),
-                near.empty() ? "see 'retick --help'" : near);
+    throw unknownCommand(name, names);
 }
 
 /// Each case that runs a child takes about ten, so the usual 1,024 are too few for many cores.

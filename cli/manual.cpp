@@ -34,11 +34,14 @@ constexpr std::string_view kTail = R"(.SH EXIT STATUS
 The work was done, and no case failed.
 .TP
 .B 1
-A tick diverged.
+A tick diverged, or a mutation score is too low.
 .TP
 .B 2
 Wrong usage, or no verdict could be reached: a bad file, a failed build, a crash or a time-out.
 .SH ENVIRONMENT
+.TP
+.BR CC ", " CXX
+The compilers for models in C and C++.
 .TP
 .B NO_COLOR
 Turns colours off.

@@ -1,6 +1,7 @@
 // retick mutate
 #include <fmt/format.h>
 
+#include "cli/common_options.h"
 #include "cli/quality/mutation_report.h"
 #include "cli/slurm.h"
 #include "schedules/check/selection.h"
@@ -14,8 +15,8 @@ class MutateCommand : public CliCommand {
 public:
     std::vector<Option> options() override {
         return model_.after(slurm_.after(effort_.after(budget_.after(report_.after({
-            {"PATH", "", "Models, trace files or folders (default: this folder)", &paths_},
-            {"--filter", "GLOB", "Only the models or trace files that match", &filters_},
+            pathsOption(paths_),
+            filterOption(filters_),
             {"--min-score", "PERCENT", "Exit 1 if fewer are killed: above 1, up to 100, or 0",
              &minScore_},
             {"--prove", "", "Search the states, and leave out survivors that no inputs can kill",

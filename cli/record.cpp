@@ -1,9 +1,10 @@
 // retick record
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <random>
 
-#include "cli/command.h"
+#include "cli/common_options.h"
 #include "cli/stand_in.h"
 #include "cli/terminal.h"
 #include "schedules/training/live_training.h"
@@ -15,18 +16,17 @@ class RecordCommand : public CliCommand {
 public:
     std::vector<Option> options() override {
         return model_.after({
-            {"PATH", "", "One model; or models and folders, each model to be run on its .esi",
-             &paths_, true},
+            {"PATH", "", "One model; or models and folders, to run each model on its .esi", &paths_,
+             true},
             {"--inputs", "FILE", "Take the inputs of this file; - is standard input, in ESO",
              &training_.inputs},
             {"--trace", "N", "Take only trace N of the inputs", &trace_},
-            {"--random", "TICKS", "Make up inputs for so many ticks", &ticks_},
-            {"--seed", "N", "Make up the same inputs as before", &seed_},
+            {"--random", "TICKS", "Draw random inputs for so many ticks", &ticks_},
+            {"--seed", "N", "Draw the same inputs as an earlier run with this seed", &seed_},
             {"--live", "", "Answer a running program, in JSON lines on standard input and output",
              &isLive_},
             {"--replace", "N", "Replace trace N instead of appending", &replace_},
-            {"--overwrite", "", "Allow a change to a CSV, VCD or RIF file",
-             &training_.edit.overwrite},
+            overwriteOption(training_.edit.overwrite),
         });
     }
 
@@ -77,8 +77,13 @@ private:
     void recordBatch() {
         Suite suite = findSuite(paths_, run_);
         std::move(suite.untraced.begin(), suite.untraced.end(), std::back_inserter(suite.entries));
+        if (std::ranges::all_of(suite.entries, [](const ModelEntry& entry) {
+                return entry.stimuli.empty() && (!entry.problem || entry.lacksTrace);
+            })) {
+            throw Error("there are no inputs to record: no model here has an .esi file",
+                        "give one model with --inputs FILE or --random TICKS");
+        }
         training_.skipsKnown = true;
-        bool hasStimulus = false;
         for (const ModelEntry& entry : suite.entries) {
             interruption().check();
             if (entry.problem && (!entry.lacksTrace || entry.stimuli.empty())) {
@@ -87,14 +92,9 @@ private:
             }
             LoadedModel model(entry, run_);
             for (const std::string& stimulus : entry.stimuli) {
-                hasStimulus = true;
                 training_.inputs = stimulus;
                 record(model, stimulus);
             }
-        }
-        if (!hasStimulus && status_ == 0) {
-            throw Error("there are no inputs to record: no model here has an .esi file",
-                        "give one model with --inputs FILE or --random TICKS");
         }
     }
 
@@ -122,6 +122,9 @@ private:
                   : fmt::format("{}: {} {} with {}{}{}\n", file, replace_ ? "replaced" : "recorded",
                                 traces, counted(done.ticks, "tick"), seed, known),
               isLive_ || training_.traceFile == "-" ? stderr : stdout);
+        if (done.isUniform) {
+            print("warning: no output changes in this recording, so it checks little\n", stderr);
+        }
     }
 
     void report(const CaseResult& result) {

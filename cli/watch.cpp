@@ -182,7 +182,7 @@ private:
         std::vector<Reporter*> files = reports_.open();
         Reporter* console = files.back();
         files.pop_back();
-        Summary whole{.untraced = suite.untraced.size()};
+        Summary whole{.untraced = suite.untraced.size(), .unowned = suite.unowned.size()};
         if (!suite.entries.empty() || results_.empty()) {
             whole.seconds = checkSuite(suite, run_, options_, {this, console}).seconds;
         }

@@ -2,20 +2,18 @@
 
 #include <fmt/format.h>
 
+#include "cli/common_options.h"
 #include "cli/reports/reports.h"
 
 namespace retick::quality {
 
 std::vector<Option> EffortOptions::after(std::vector<Option> own) {
-    own.push_back({"-j,--jobs", "N", "How many threads run (default: one for each core)", &jobs_});
+    own.push_back(jobsOption(jobs_));
     return own;
 }
 
 Effort EffortOptions::get() {
-    if (jobs_ == 0U) {
-        throw Error("--jobs takes a number from 1 on");
-    }
-    return {jobs_.value_or(0), [this](const std::function<std::string()>& text) {
+    return {jobsOf(jobs_), [this](const std::function<std::string()>& text) {
                 if (progress_.isDue()) {
                     progress_.show(printable(text()));
                 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <utility>
 
 #include "components/native/c_text.h"
@@ -36,6 +37,22 @@ Snippet snippetOf(const Settings& setting, const LinkContext& context) {
     }
     const std::string file = setting.file();
     return {context.expand(text), file.empty() ? "schedule" : fs::absolute(file), setting.place()};
+}
+
+/// A function's name alone is a statement that does nothing, so every trace would pass.
+Snippet statementsOf(const Settings& setting, const LinkContext& context) {
+    Snippet snippet = snippetOf(setting, context);
+    const std::string& text = snippet.text;
+    const std::string name = text.substr(0, text.find_last_not_of("; ") + 1);
+    const auto isInName = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || letter == '_' || letter == ':';
+    };
+    if (!name.empty() && std::ranges::all_of(name, isInName)) {
+        setting.fail(
+            fmt::format("'{}' is named here, but not called", name),
+            fmt::format("write {0}(...) with its arguments, or {{ {0}; }} for a macro", name));
+    }
+    return snippet;
 }
 
 /// Takes {"NAME": "EXPRESSION"}, a list of expressions that name themselves, or one structure.
@@ -111,8 +128,8 @@ CSettings::CSettings(const Settings& settings, const LinkContext& context)
       included(existingFiles(link["header"], context)),
       workspace(workspaceIfUsed(link, context)),
       state(snippetOf(link["state"], context)),
-      reset(snippetOf(link["reset"], context)),
-      step(snippetOf(link["step"], context)),
+      reset(statementsOf(link["reset"], context)),
+      step(statementsOf(link["step"], context)),
       inputs(expressionsOf(link["inputs"], context)),
       outputs(expressionsOf(link["outputs"], context)) {
     const std::vector<fs::path> sources = sourcesOf(link, context);

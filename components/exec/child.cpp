@@ -115,7 +115,9 @@ Error Child::silence(std::string_view awaited) {
         const std::optional<Exit> exit = waitForExit();
         complaint =
             fmt::format("{} before it {}", exit ? exit->describe() : "closed its output", awaited);
-        help.clear();
+        help = exit && exit->succeeded()
+                   ? "it must write an answer for each line that it reads from standard input"
+                   : "";
     }
     if (const std::string reason = refusal(); !reason.empty()) {
         return fault(fmt::format("refused the tick: {}", printable(reason)));
@@ -167,7 +169,9 @@ Error Child::garbage(const Error& error, std::string_view line) const {
     }
     return fault(fmt::format("wrote a line that is no answer ({})", cause.message), line,
                  cause.place.column - 1,
-                 line.starts_with('{') ? cause.help : "logs belong on standard error");
+                 line.starts_with("{'")  ? "JSON has double quotes; in Python, use json.dumps"
+                 : line.starts_with('{') ? cause.help
+                                         : "logs belong on standard error");
 }
 
 }  // namespace retick

@@ -57,7 +57,8 @@ double stepOf(const Settings& setting, const Description& description, const Arc
     }
     if (!description.step) {
         archive.fail("the FMU's default experiment gives no step size",
-                     R"(give the seconds per tick in retick.json: {"use": "fmu", "step": 0.1})");
+                     R"(give the seconds per tick in the schedule ('retick init' writes one): )"
+                     R"({"use": "fmu", "step": 0.1})");
     }
     return *description.step;
 }

@@ -101,9 +101,9 @@ void RandomInputs::reset() {
         }
     }
     if (inputs_.empty() && frame_->hasOpenInputs) {
-        throw Error(
-            "the simulator declares no inputs to draw from",
-            R"(list them in the schedule: "signals": {"ON": {"dir": "in", "type": "pure"}})");
+        throw Error("the simulator declares no inputs to draw from",
+                    R"(give inputs with --inputs FILE, or list them in the schedule: )"
+                    R"("signals": {"ON": {"dir": "in", "type": "pure"}})");
     }
     bonds_.clear();
     for (const Relation& relation : frame_->relations) {

@@ -32,6 +32,30 @@ void Record::addFields() {
     columnsSeen_ = frame_->columnCount();
 }
 
+bool Record::findChange(const Rows& rows) {
+    if (!firstValues_) {
+        firstValues_.emplace();
+        for (const auto& field : layout_.fields) {
+            firstValues_->push_back(field.column->value(rows.next));
+        }
+    }
+    // An output that shows up later was absent until then.
+    firstValues_->resize(layout_.fields.size());
+    for (std::size_t index = 0; index < layout_.fields.size(); ++index) {
+        const Column& column = *layout_.fields[index].column;
+        const Value& first = (*firstValues_)[index];
+        if (layout_.fields[index].side == Side::Input || (column.isIdle() && !first.present())) {
+            continue;
+        }
+        for (Row row = rows.next; row < rows.end; ++row) {
+            if (column.value(row) != first) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 void Record::advance(Rows& rows) {
     if (columnsSeen_ != frame_->columnCount()) {
         addFields();
@@ -43,6 +67,7 @@ void Record::advance(Rows& rows) {
         writer_->beginTrace(comment_);
         hasBegun_ = true;
     }
+    hasSeenChange_ = hasSeenChange_ || (rows.next < rows.end && findChange(rows));
     for (; rows.next < rows.end; ++rows.next) {
         writer_->writeTick(rows.next);
     }

@@ -4,8 +4,10 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <unordered_set>
+#include <vector>
 
 #include "components/links/rules.h"
 #include "core/component.h"
@@ -25,6 +27,9 @@ public:
     /// The comment for the traces that follow.
     void setComment(std::string comment) { comment_ = std::move(comment); }
 
+    /// Whether some output has differed from what it was in the very first tick.
+    bool hasSeenChange() const { return hasSeenChange_; }
+
     Role role() const override { return Role::Sink; }
     void connect(Wiring& wiring) override { frame_ = &wiring.frame(); }
     void reset() override { hasBegun_ = false; }
@@ -32,6 +37,7 @@ public:
 
 private:
     void addFields();
+    bool findChange(const Rows& rows);
 
     OpenWriter open_;
     std::shared_ptr<const Rules> rules_;
@@ -43,6 +49,9 @@ private:
     std::size_t columnsSeen_ = 0;
     TraceWriter* writer_ = nullptr;
     bool hasBegun_ = false;
+    /// For each field, its value in the very first tick.
+    std::optional<std::vector<Value>> firstValues_;
+    bool hasSeenChange_ = false;
 };
 
 }  // namespace retick

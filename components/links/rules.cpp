@@ -25,7 +25,15 @@ std::size_t shift(const Settings& setting) {
     return setting.count(0);
 }
 
+void requireToleranceForm(const Settings& setting) {
+    if (setting && !setting.isObject()) {
+        setting.fail("a tolerance names its signal and its kind of bound",
+                     R"(as in "tolerance": {"speed": {"abs": 0.01}}; "*" stands for all signals)");
+    }
+}
+
 SignalRule toleranceOf(const Settings& setting) {
+    requireToleranceForm(setting);
     setting.allowOnly({"abs", "rel", "lead", "lag"});
     return {.comparison = {.absolute = bound(setting["abs"]), .relative = bound(setting["rel"])},
             .lead = shift(setting["lead"]),
@@ -77,6 +85,7 @@ void Rules::readValidation(const Settings& link) {
         link["only"].fail("an empty 'only' leaves nothing to compare");
     }
     allowsExtra_ = link["ignore_extra"].flag(false);
+    requireToleranceForm(link["tolerance"]);
     for (const Settings& signal : link["tolerance"].members()) {
         const SignalRule& rule = add(Topic::Tolerance, signal.key(), signal).rule =
             toleranceOf(signal);

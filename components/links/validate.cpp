@@ -60,6 +60,9 @@ void Validate::connect(Wiring& wiring) {
 }
 
 void Validate::reset() {
+    for (Check* check : active_) {
+        check->hasValueUnchecked = false;
+    }
     end_ = 0;
 }
 
@@ -137,7 +140,7 @@ void Validate::judgeAll(Tick first, bool isLast) {
     const auto to = [&](const Check& check) { return before(end_, isLast ? 0 : check.reach()); };
     const std::span<const std::uint32_t> awake = awake_.items();
     for (const std::uint32_t number : awake) {
-        const Check& check = *active_[number];
+        Check& check = *active_[number];
         judge(check, from(check), to(check));
     }
     for (const std::uint32_t number : awake) {
@@ -153,7 +156,7 @@ void Validate::judgeAll(Tick first, bool isLast) {
     }
 }
 
-void Validate::judge(const Check& check, Tick first, Tick end) {
+void Validate::judge(Check& check, Tick first, Tick end) {
     const Column& expected = *check.signal->expected;
     const Column& actual = observed(check);
     const Comparison& comparison = check.rule.comparison;
@@ -166,6 +169,10 @@ void Validate::judge(const Check& check, Tick first, Tick end) {
                 !isWithinReach(check, frame_->tickAt(row))) {
                 report(check, frame_->tickAt(row));
                 break;
+            }
+            if (expected.kind(row) == Kind::Pure && actual.kind(row) > Kind::Bool &&
+                actual.type().base == Base::Untyped) {
+                check.hasValueUnchecked = true;
             }
         }
     });
@@ -274,8 +281,9 @@ void Validate::finish() {
         if (!check.isCompared || signal.isAsserted) {
             continue;
         }
-        if (signal.observed != nullptr && signal.expected == nullptr &&
-            (!signal.isExtra || rules_->isExtraVariable(signal.name))) {
+        if (check.hasValueUnchecked ||
+            (signal.observed != nullptr && signal.expected == nullptr &&
+             (!signal.isExtra || rules_->isExtraVariable(signal.name)))) {
             outcome.unchecked.push_back(signal.name);
         }
         if (signal.observed == nullptr && signal.expected != nullptr && !frame_->hasOpenOutputs &&

@@ -30,6 +30,9 @@ private:
         /// A simulator that declares nothing has countless silent outputs, which are not counted.
         bool countsSilence = false;
         std::size_t group = 0;
+        /// Whether a bare name has met a value in this trace. If the simulator declares nothing,
+        /// that name may have been recorded from a `true` that is now 0.
+        bool hasValueUnchecked = false;
 
         /// How many ticks it is judged late.
         std::size_t reach() const { return std::max(rule.lead, rule.lag); }
@@ -45,7 +48,7 @@ private:
     void bind();
     void groupChecks();
     void judgeAll(Tick first, bool isLast);
-    void judge(const Check& check, Tick first, Tick end);
+    void judge(Check& check, Tick first, Tick end);
     void count(const Check& check, const Column& stating, const Column& observing,
                std::size_t times, Tick first, Tick end);
     bool isWithinReach(const Check& check, Tick tick) const;

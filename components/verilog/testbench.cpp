@@ -140,10 +140,13 @@ std::vector<Wire>::iterator controlInput(std::vector<Wire>& inputs, const std::s
     const std::string near = suggest(name, names);
     names.resize(std::min<std::size_t>(names.size(), 8));
     setting.fail(fmt::format("the design has no one-bit input '{}' for its {}", name, role),
-                 fmt::format("{}{}",
-                             !near.empty()   ? near + ' '
-                             : names.empty() ? ""
-                                             : fmt::format("It has {}. ", fmt::join(names, ", ")),
+                 fmt::format("{}{}{}",
+                             near.empty() && !names.empty()
+                                 ? fmt::format("it has {}", fmt::join(names, ", "))
+                                 : near,
+                             names.empty() || otherwise.empty() ? ""
+                             : near.empty()                     ? "; "
+                                                                : " If so, ",
                              otherwise));
 }
 
@@ -247,7 +250,8 @@ private:
         }
         const auto clock = controlInput(
             inputs_, timing.clock, settings_.link["clock"], "clock",
-            R"(Name the clock in the schedule's verilog link, or say "clock": null if there is none.)");
+            R"(name it under "clock" in the verilog link of the schedule ('retick init' writes )"
+            R"(one), or say "clock": null if there is none)");
         idle_ = fmt::format("{} = {:d};", clock->object, timing.onFallingEdge);
         edge_ = fmt::format("{} = {:d}; settle();", clock->object, !timing.onFallingEdge);
         inputs_.erase(clock);

@@ -85,6 +85,7 @@ Summary mergeResults(const std::vector<StoredResult>& results,
             cases.push_back(&one);
         }
         summary.untraced = result.summary.untraced;
+        summary.unowned = result.summary.unowned;
         if (!result.summary.error.empty()) {
             summary.error = fmt::format("{}: {}", result.file, result.summary.error);
         }

@@ -221,6 +221,7 @@ void readHead(const Json& json, StoredResult& stored) {
         }
     }
     stored.summary.untraced = summary.at("untraced");
+    stored.summary.unowned = summary.value("unowned", std::size_t{0});
     stored.summary.error = textOf(json, "error");
     if (json.contains("shard")) {
         const Json& shard = json["shard"];
@@ -271,7 +272,8 @@ std::string resultHead(const Summary& summary, const std::optional<ShardStamp>& 
     }
     json["summary"].update({{"ticks", summary.ticks},
                             {"values", summary.valuesCompared},
-                            {"untraced", summary.untraced}});
+                            {"untraced", summary.untraced},
+                            {"unowned", summary.unowned}});
     if (!summary.error.empty()) {
         json["error"] = summary.error;
     }

@@ -78,6 +78,7 @@ public:
         }
         judgeSettings();
         summary_.untraced = suite_.untraced.size();
+        summary_.unowned = suite_.unowned.size();
         summary_.error = run_.abort->requested() ? "interrupted" : "";
         if (!options_.isShard) {
             summary_.requireVerdict();

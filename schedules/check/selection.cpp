@@ -16,6 +16,30 @@ bool hidesModels(const ModelEntry& entry) {
     return entry.problem && entry.problem->model.empty() && entry.problem->traceFile.empty();
 }
 
+bool matchesModel(const PathFilter& filter, const ModelEntry& entry) {
+    return filter.matches(entry.name()) ||
+           (entry.schedule && !entry.path.empty() && filter.matches(entry.pathInSchedule()));
+}
+
+/// A misspelt glob would hide behind the others. One alone leaves a run that checks nothing.
+void requireEachToSelect(const Suite& suite, const std::vector<std::string>& globs) {
+    if (globs.size() == 1 || std::ranges::any_of(suite.entries, hidesModels)) {
+        return;
+    }
+    for (const std::string& glob : globs) {
+        const PathFilter filter({glob});
+        const auto isSelected = [&](const ModelEntry& entry) {
+            return matchesModel(filter, entry) ||
+                   std::ranges::any_of(entry.traceFiles, [&](const TraceFile& file) {
+                       return filter.matches(file.path);
+                   });
+        };
+        if (!glob.starts_with('!') && std::ranges::none_of(suite.entries, isSelected)) {
+            throw Error(fmt::format("--filter '{}' selects no model and no trace file", glob));
+        }
+    }
+}
+
 using Cases = std::vector<const CaseResult*>;
 
 /// False if one of the cases names a trace file that the model no longer has.
@@ -58,14 +82,11 @@ void keepMatching(Suite& suite, const std::vector<std::string>& globs) {
     if (globs.empty()) {
         return;
     }
+    requireEachToSelect(suite, globs);
     const PathFilter filter(globs);
-    const auto matches = [&](const ModelEntry& entry) {
-        return filter.matches(entry.name()) ||
-               (entry.schedule && !entry.path.empty() && filter.matches(entry.pathInSchedule()));
-    };
     std::vector<ModelEntry> kept;
     for (ModelEntry& entry : suite.entries) {
-        const bool isWhole = hidesModels(entry) || matches(entry);
+        const bool isWhole = hidesModels(entry) || matchesModel(filter, entry);
         if (!isWhole && std::erase_if(entry.traceFiles, [&](const TraceFile& file) {
                             return !filter.matches(file.path);
                         }) > 0) {
@@ -76,7 +97,9 @@ void keepMatching(Suite& suite, const std::vector<std::string>& globs) {
         }
     }
     suite.entries = std::move(kept);
-    std::erase_if(suite.untraced, [&](const ModelEntry& entry) { return !matches(entry); });
+    std::erase_if(suite.untraced,
+                  [&](const ModelEntry& entry) { return !matchesModel(filter, entry); });
+    std::erase_if(suite.unowned, [&](const std::string& file) { return !filter.matches(file); });
     suite.wholeSchedules.clear();
 }
 
@@ -128,6 +151,7 @@ void keepUnsettled(Suite& suite, const StoredResult& earlier) {
                      [](const ModelEntry& a, const ModelEntry& b) { return a.name() < b.name(); });
     suite.entries = std::move(kept);
     suite.untraced.clear();
+    suite.unowned.clear();
     std::erase_if(suite.wholeSchedules,
                   [&](const auto& schedule) { return !schedules.contains(schedule->file); });
 }

@@ -93,7 +93,7 @@ std::string remarks(const Summary& summary) {
             names.push_back(printable(isLastOfModel ? fmt::format("{} ({})", name, model) : name));
         }
         text += fmt::format(
-            "outputs left unchecked, as the traces have no column for them: {}{}\n",
+            "outputs left unchecked, as the traces state no values for them: {}{}\n",
             fmt::join(names, ", "),
             summary.unchecked.size() > kMostNames ? " and more; --json lists them" : "");
     }
@@ -103,6 +103,10 @@ std::string remarks(const Summary& summary) {
     if (summary.untraced > 0) {
         text += fmt::format("{} with no trace not checked; 'retick list' names them\n",
                             counted(summary.untraced, "file"));
+    }
+    if (summary.unowned > 0) {
+        text += fmt::format("{} with no model not checked; 'retick list' names them\n",
+                            counted(summary.unowned, "trace file"));
     }
     return text;
 }

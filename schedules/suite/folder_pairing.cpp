@@ -118,10 +118,34 @@ private:
                              {.message = "no model owns this trace file",
                               .file = path,
                               .help = orphanHelp(name)}));
+        } else if (!isOwned && !isStimulus) {
+            pairs_.unowned.push_back(path);
         }
     }
 
+    /// A file of the trace's name that could be its model. Empty if there is none.
+    std::string namesakeOf(const std::string& name) const {
+        constexpr int kMostTries = 20;
+        const std::string start = name.substr(0, name.find('.') + 1);
+        const std::vector<std::string>& files = folder_.files;
+        auto other = std::lower_bound(files.begin(), files.end(), start);
+        for (int tries = 0; tries < kMostTries && other != files.end() && other->starts_with(start);
+             ++tries, ++other) {
+            if (traceExtension(*other).empty() && !isCompanion(*other) &&
+                !byStem_.contains(withoutExtension(*other))) {
+                return *other;
+            }
+        }
+        return {};
+    }
+
     std::string orphanHelp(const std::string& name) const {
+        if (const std::string namesake = schedule_ ? "" : namesakeOf(name); !namesake.empty()) {
+            return fmt::format(
+                "if '{}' is its model, run 'retick init' to write the schedule that "
+                "this needs, or give --exec 'COMMAND {{model}}'",
+                namesake);
+        }
         constexpr std::size_t kMostStems = 2000;
         std::vector<std::string> stems;
         for (std::size_t index = 0; index < std::min(candidates_.size(), kMostStems); ++index) {

@@ -10,6 +10,8 @@ struct FolderPairs {
     std::vector<ModelEntry> models;
     /// The `.eso` and `.ktrace` files that no model here owns by name.
     std::vector<ModelEntry> orphans;
+    /// The same for files of the other trace formats, which may hold other data.
+    std::vector<std::string> unowned;
     /// Absolute paths of the files that patterns of the schedule give to a model.
     std::vector<std::string> claimed;
     /// The patterns that named them.

@@ -98,6 +98,10 @@ std::shared_ptr<Schedule> Schedule::parse(SourceText source, const fs::path& fol
     schedule->rules->readDefaults(root["defaults"]);
     schedule->rules->readUnknowns(root["x"]);
     schedule->signals = std::make_shared<DeclaredSignals>(DeclaredSignals::parse(root["signals"]));
+    if (root["timeout"].isNumber()) {
+        root["timeout"].fail("a time-out says what it is for",
+                             R"(as in "timeout": {"tick": 30} or {"build": 900})");
+    }
     root["timeout"].allowOnly({"tick", "build"});
     schedule->timeouts = {secondsOf(root["timeout"]["tick"], Timeouts().tick),
                           secondsOf(root["timeout"]["build"], Timeouts().build)};

@@ -137,6 +137,7 @@ private:
         usedPatterns_.merge(pairs.usedPatterns);
         claimed_.insert(pairs.claimed.begin(), pairs.claimed.end());
         std::move(pairs.orphans.begin(), pairs.orphans.end(), std::back_inserter(orphans_));
+        std::ranges::move(pairs.unowned, std::back_inserter(suite_.unowned));
         for (ModelEntry& model : pairs.models) {
             if (!model.path.ends_with(options_.extension)) {
                 continue;
@@ -191,7 +192,9 @@ private:
         if (!traceExtension(path).empty()) {
             return {.message = "no model owns this trace file",
                     .file = path,
-                    .help = "name the model, and give this file with --trace-file"};
+                    .help =
+                        "name the model, and give this file with --trace-file, or to 'retick "
+                        "record' with --inputs"};
         }
         if (found.schedule) {
             return {.message = found.schedule->file.empty()
@@ -216,6 +219,7 @@ private:
         suite_.untraced.clear();
         suite_.wholeSchedules.clear();
         orphans_.clear();
+        suite_.unowned.clear();
         const std::string path = tidyPath(options_.traceFile);
         for (ModelEntry& entry : suite_.entries) {
             entry.isPartial = entry.traceFiles.size() != 1 || entry.traceFiles[0].path != path;
@@ -280,6 +284,10 @@ private:
                 suite_.entries.push_back(std::move(orphan));
             }
         }
+        std::erase_if(suite_.unowned, [&](const std::string& file) {
+            return !claimed_.empty() && claimed_.contains(absolutePath(file));
+        });
+        std::ranges::sort(suite_.unowned);
     }
 
     /// An entry that matches nothing would hide that its model is gone.

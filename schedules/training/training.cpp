@@ -95,6 +95,7 @@ private:
                 return;
             }
         }
+        trained_.isUniform = trained_.ticks > 1 && !recorder->hasSeenChange();
         commit();
     }
 

@@ -32,6 +32,8 @@ struct Trained {
     Tick ticks = 0;
     /// The traces left out as known.
     std::size_t known = 0;
+    /// Whether there are several ticks, and all have the same outputs.
+    bool isUniform = false;
     /// What went wrong, if anything. The trace file is then as it was.
     std::optional<CaseResult> fault{};
 };

@@ -12,7 +12,7 @@ TEST_CASE("the JSON result has the keys of the contract", "[reports]") {
     CHECK(result["version"] == 1);
     CHECK(
         result["summary"] ==
-        R"({"cases": 2, "pass": 1, "fail": 1, "error": 0, "xfail": 0, "skip": 0, "ticks": 4, "values": 8, "untraced": 0})"_json);
+        R"({"cases": 2, "pass": 1, "fail": 1, "error": 0, "xfail": 0, "skip": 0, "ticks": 4, "values": 8, "untraced": 0, "unowned": 0})"_json);
     result["cases"][1].erase("details");
     CHECK(
         result["cases"][1] ==

@@ -1,4 +1,4 @@
-// The options of the commands that read trace files with no model.
+// How to sample a dump, for the commands that have no model to ask.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@
 
 namespace retick {
 
-class LooseOptions {
+class DumpOptions {
 public:
     /// Puts them behind a command's own.
     std::vector<Option> after(std::vector<Option> own) {

@@ -8,8 +8,8 @@ namespace {
 
 /// What a hash table spends on an entry, roughly.
 constexpr std::size_t kEntryBytes = 80;
-constexpr std::size_t kFewestShortcuts = 64;
-constexpr std::size_t kMostShortcuts = 16384;
+constexpr std::size_t kFewestShortcuts = 128;
+constexpr std::size_t kMostShortcuts = 32768;
 constexpr int kMostNarrowInputs = 4;
 
 std::size_t mixed(std::uint64_t bits) {
@@ -81,13 +81,13 @@ void PathCache::repeat(Id& state, Rows& rows, Row end, Ports& ports, Store& stor
     }
 }
 
-inline std::size_t PathCache::seedOf(Id junction) const {
-    return std::size_t{junction} * 0x2545f491 & (shortcuts_.size() - 1);
+inline PathCache::Shortcut* PathCache::windowOf(Id junction) {
+    return &shortcuts_[std::size_t{junction} * 0x2545f491 & windowMask()];
 }
 
 inline PathCache::Shortcut& PathCache::shortcutFor(Id junction, std::uint64_t inputs) {
     const std::uint64_t asked = isNarrow_ ? askedByAny_ : junctions_[junction].asked;
-    return shortcuts_[(mixed(inputs & asked) & (shortcuts_.size() - 1)) ^ seedOf(junction)];
+    return windowOf(junction)[mixed(inputs & asked) & windowMask()];
 }
 
 /// The ticks that only change control and presence need nothing but their shortcuts.
@@ -96,20 +96,19 @@ Row PathCache::repeatPlain(Id& state, Row row, Row end, Ports& ports) {
     const std::uint64_t* inputs = ports.inputs(row);
     std::uint64_t* outputs = ports.outputs(row);
     const std::size_t inputWords = ports.inputWords();
-    Shortcut* const shortcuts = shortcuts_.data();
-    const std::size_t mask = shortcuts_.size() - 1;
+    const std::size_t mask = windowMask();
     Id junction = state;
     std::uint64_t asked = isNarrow ? askedByAny_ : junctions_[junction].asked;
-    std::size_t seed = seedOf(junction);
+    Shortcut* window = windowOf(junction);
     Shortcut* last = nullptr;
     for (; row < end; ++row, inputs += inputWords) {
-        Shortcut& shortcut = shortcuts[(mixed(*inputs & asked) & mask) ^ seed];
+        Shortcut& shortcut = window[mixed(*inputs & asked) & mask];
         if (shortcut.plainJunction != junction || (*inputs & shortcut.asked) != shortcut.given) {
             break;
         }
         *outputs++ = shortcut.outputs;
         junction = shortcut.leg.next;
-        seed = shortcut.nextSeed;
+        window = shortcut.nextWindow;
         asked = isNarrow ? asked : shortcut.nextAsked;
         last = &shortcut;
     }
@@ -145,7 +144,7 @@ const PathCache::Leg* PathCache::search(Id junction, const std::uint64_t* inputs
     if (highest >= 64) {
         return &leg;
     }
-    if (displaced_ > shortcuts_.size() && shortcuts_.size() < kMostShortcuts) {
+    if (displaced_ > windowMask() && shortcuts_.size() < kMostShortcuts) {
         shortcuts_.assign(4 * shortcuts_.size(), {});
         displaced_ = 0;
     }
@@ -154,7 +153,7 @@ const PathCache::Leg* PathCache::search(Id junction, const std::uint64_t* inputs
     shortcut = {.asked = asked,
                 .given = *inputs & asked,
                 .nextAsked = junctions_[leg.next].asked,
-                .nextSeed = seedOf(leg.next),
+                .nextWindow = windowOf(leg.next),
                 .outputs = outputs_[leg.outputs],
                 .plainJunction = leg.code == kNone && outputWords_ == 1 ? junction : kNone,
                 .leg = leg};

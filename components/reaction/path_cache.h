@@ -77,7 +77,7 @@ private:
         std::uint64_t given = 0;
         /// These two only pick the next shortcut, so they may be out of date.
         std::uint64_t nextAsked = 0;
-        std::size_t nextSeed = 0;
+        Shortcut* nextWindow = nullptr;
         /// The leg's first word of outputs.
         std::uint64_t outputs = 0;
         /// The junction again, if the leg has no code and no further outputs.
@@ -88,7 +88,9 @@ private:
         std::size_t operator()(const ControlState& state) const;
     };
 
-    std::size_t seedOf(Id junction) const;
+    /// The shortcuts of a junction lie in half of the table, from a place of its own on.
+    Shortcut* windowOf(Id junction);
+    std::size_t windowMask() const { return shortcuts_.size() / 2 - 1; }
     Shortcut& shortcutFor(Id junction, std::uint64_t inputs);
     template <bool isNarrow>
     Row repeatPlain(Id& state, Row row, Row end, Ports& ports);

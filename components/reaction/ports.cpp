@@ -7,6 +7,8 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <functional>
+#include <numeric>
 #include <unordered_map>
 
 #include "components/reaction/bits.h"
@@ -194,11 +196,13 @@ void Ports::close(Row end) {
     emitted_.assign(words, 0);
     std::uint64_t* const emitted = emitted_.data();
     const std::uint64_t* const bits = outputBits_.data();
-    forEachRow(count, words, [&](std::size_t /*row*/, std::size_t start) {
-        for (std::size_t word = 0; word < words; ++word) {
-            emitted[word] |= bits[start + word];
+    if (words == 1) {
+        *emitted = std::reduce(bits, bits + count, std::uint64_t{0}, std::bit_or<>());
+    } else {
+        for (const std::uint64_t* row = bits; row != bits + count * words; row += words) {
+            std::transform(row, row + words, emitted, emitted, std::bit_or<>());
         }
-    });
+    }
     for (std::size_t group = 0; group < outputKinds_.size(); group += 8) {
         std::uint8_t seen = emitted[group / 64] >> (group % 64);
         if (seen == 0) {

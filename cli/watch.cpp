@@ -10,6 +10,7 @@
 
 #include "cli/folder_watch.h"
 #include "cli/terminal.h"
+#include "schedules/results/ending.h"
 #include "schedules/suite/loaded_model.h"
 #include "traces/files.h"
 

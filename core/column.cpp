@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <span>
+#include <tuple>
 #include <utility>
 
 namespace retick {
@@ -33,14 +34,6 @@ void Column::set(Row row, const Value& value) {
     }
 }
 
-void Column::copy(Row row, const Column& source, Row sourceRow) {
-    if (hasBytes(source.kind(sourceRow)) && &source != this) {
-        setBytes(row, source.kind(sourceRow), source.bytes(sourceRow));
-    } else {
-        set(row, source.kind(sourceRow), source.word(sourceRow));
-    }
-}
-
 bool Column::recycle(Row first, std::size_t count, std::size_t rows) {
     std::uint8_t seen = 0;
     for (const Kind kind : std::span(kinds_ + first, count)) {
@@ -48,7 +41,7 @@ bool Column::recycle(Row first, std::size_t count, std::size_t rows) {
     }
     const bool keepsAny = seen != 0;
     count = keepsAny ? count : 0;
-    if (first > 0) {
+    if (first > 0 && count > 0) {
         std::copy_n(kinds_ + first, count, kinds_);
         std::copy_n(words_ + first, count, words_);
         std::copy_n(places_ + first, count, places_);
@@ -63,17 +56,25 @@ bool Column::recycle(Row first, std::size_t count, std::size_t rows) {
     return keepsAny;
 }
 
-void Column::grow(std::size_t rows) {
-    auto storage = std::make_unique<std::byte[]>(
-        rows * (sizeof(std::uint64_t) + sizeof(Place) + sizeof(Kind)));
-    auto* const words = reinterpret_cast<std::uint64_t*>(storage.get());
-    auto* const places = reinterpret_cast<Place*>(words + rows);
-    auto* const kinds = reinterpret_cast<Kind*>(places + rows);
-    std::copy_n(std::exchange(words_, words), rows_, words);
-    std::copy_n(std::exchange(places_, places), rows_, places);
-    std::copy_n(std::exchange(kinds_, kinds), rows_, kinds);
-    storage_ = std::move(storage);
+Column::Storage Column::absentCells(std::size_t rows) {
+    return std::make_unique<std::byte[]>(rows *
+                                         (sizeof(std::uint64_t) + sizeof(Place) + sizeof(Kind)));
+}
+
+void Column::pointTo(std::byte* cells, std::size_t rows) {
+    words_ = reinterpret_cast<std::uint64_t*>(cells);
+    places_ = reinterpret_cast<Place*>(words_ + rows);
+    kinds_ = reinterpret_cast<Kind*>(places_ + rows);
     rows_ = rows;
+}
+
+void Column::grow(std::size_t rows) {
+    const auto [words, places, kinds, count] = std::tuple(words_, places_, kinds_, rows_);
+    const Storage old = std::exchange(storage_, absentCells(rows));
+    pointTo(storage_.get(), rows);
+    std::copy_n(words, count, words_);
+    std::copy_n(places, count, places_);
+    std::copy_n(kinds, count, kinds_);
 }
 
 /// Drops the bytes of all but the first rows.

@@ -21,11 +21,13 @@ using Row = std::size_t;
 class ColumnPool;
 
 /// A cell is a kind and a 64-bit word. It is absent until it is set, and its word means nothing
-/// unless `hasWord(kind)`. The arrays move when the frame grows, so keep the column, and take
-/// `kinds()` and `words()` anew for each run of rows.
+/// unless `hasWord(kind)`. The arrays move when the frame slides and when an idle column is set, so
+/// keep the column, and take `kinds()` and `words()` anew for each run of rows.
 class Column {
 public:
     Column(Type type, std::size_t rows);
+    /// For `ColumnPool::add`.
+    Column(Type type, ColumnPool& pool);
 
     const Type& type() const { return type_; }
     /// Whether its pool knows every cell to be absent. Each way to change a cell ends that.
@@ -70,7 +72,13 @@ public:
     void setBytes(Row row, Kind kind, std::string_view bytes);
     void set(Row row, const Value& value);
     /// Copies a cell of `source`, which may be this column.
-    void copy(Row row, const Column& source, Row sourceRow);
+    void copy(Row row, const Column& source, Row sourceRow) {
+        if (hasBytes(source.kind(sourceRow)) && &source != this) {
+            setBytes(row, source.kind(sourceRow), source.bytes(sourceRow));
+        } else {
+            set(row, source.kind(sourceRow), source.word(sourceRow));
+        }
+    }
 
     Kind* kinds() {
         wake();
@@ -85,7 +93,10 @@ public:
 
     /// Where a trace file states the cell. Means nothing for an absent cell.
     Place place(Row row) const { return places_[row]; }
-    void setPlace(Row row, Place place) { places_[row] = place; }
+    void setPlace(Row row, Place place) {
+        wake();
+        places_[row] = place;
+    }
 
     /// Moves `count` rows from `first` to the front, makes all others absent and leaves room for
     /// `rows`. False if all are then absent. Whoever owns the column calls it, never a component.
@@ -98,13 +109,18 @@ private:
     void wake() {
         if (isIdle_) [[unlikely]] {
             joinAwake();
+            isIdle_ = false;
         }
     }
     [[gnu::cold]] void joinAwake();
+    using Storage = std::unique_ptr<std::byte[]>;
+
+    static Storage absentCells(std::size_t rows);
+    void pointTo(std::byte* cells, std::size_t rows);
     void grow(std::size_t rows);
     void keepBytesOf(std::size_t count);
 
-    /// These three lie in `storage_`.
+    /// These three lie in `storage_`, or in the pool's blank cells while it is idle.
     Kind* kinds_ = nullptr;
     std::uint64_t* words_ = nullptr;
     Place* places_ = nullptr;
@@ -113,8 +129,8 @@ private:
     std::uint32_t number_ = 0;
     ColumnPool* pool_ = nullptr;
     std::size_t rows_ = 0;
+    Storage storage_;
     std::string heap_;
-    std::unique_ptr<std::byte[]> storage_;
     Type type_;
 };
 

@@ -12,34 +12,42 @@ constexpr std::size_t kFewColumns = 48;
 
 }  // namespace
 
-void Column::joinAwake() {
-    isIdle_ = false;
-    pool_->awake_.push_back(this);
-    ++pool_->changes_;
+Column::Column(Type type, ColumnPool& pool)
+    : isIdle_(true), number_(pool.size()), pool_(&pool), type_(std::move(type)) {
+    pointTo(pool.blank_.get(), pool.rows_);
 }
 
-Column& ColumnPool::add(Type type) {
-    Column& column = columns_.emplace_back(std::move(type), rows_);
-    column.pool_ = this;
-    column.number_ = columns_.size() - 1;
-    column.isIdle_ = true;
-    return column;
+void Column::joinAwake() {
+    if (pool_->spare_.empty()) {
+        pool_->spare_.push_back(absentCells(rows_));
+    }
+    pool_->awake_.push_back(this);
+    ++pool_->changes_;
+    storage_ = std::move(pool_->spare_.back());
+    pool_->spare_.pop_back();
+    pointTo(storage_.get(), rows_);
 }
 
 template <typename Recycle>
 void ColumnPool::keepAwake(const Recycle& recycle) {
     changes_ += std::erase_if(awake_, [&](Column* column) {
-        column->isIdle_ = !recycle(*column);
+        if (!recycle(*column)) {
+            spare_.push_back(std::move(column->storage_));
+            column->pointTo(blank_.get(), rows_);
+            column->isIdle_ = true;
+        }
         return column->isIdle_;
     });
 }
 
 void ColumnPool::recycle(Row first, std::size_t count, std::size_t rows) {
     if (rows > rows_) {
+        blank_ = Column::absentCells(rows);
+        spare_.clear();
         rows_ = rows;
         for (Column& column : columns_) {
             if (column.isIdle_) {
-                column.recycle(0, 0, rows_);
+                column.pointTo(blank_.get(), rows_);
             }
         }
     }

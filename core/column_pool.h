@@ -2,7 +2,8 @@
 //
 // Of thousands of signals, a tick often has a few. So a column of a pool is idle while all its
 // cells are absent, and wakes when one is set. Whoever goes through columns for each block or tick
-// keeps an AwakeList of them, and then spends time only on what the trace lists.
+// keeps an AwakeList of them, and then spends time only on what the trace lists. An idle column
+// has no cells of its own, so the memory in use stays small enough for the processor's cache.
 #pragma once
 
 #include <cstdint>
@@ -16,12 +17,12 @@ namespace retick {
 
 class ColumnPool {
 public:
-    explicit ColumnPool(std::size_t rows) : rows_(rows) {}
+    explicit ColumnPool(std::size_t rows) : blank_(Column::absentCells(rows)), rows_(rows) {}
     ColumnPool(const ColumnPool&) = delete;
     ColumnPool& operator=(const ColumnPool&) = delete;
 
     /// The column keeps its address.
-    Column& add(Type type);
+    Column& add(Type type) { return columns_.emplace_back(std::move(type), *this); }
     std::size_t size() const { return columns_.size(); }
     std::size_t rows() const { return rows_; }
     Column& operator[](std::size_t number) { return columns_[number]; }
@@ -43,6 +44,9 @@ private:
 
     std::deque<Column> columns_;
     std::vector<Column*> awake_;
+    /// What idle columns show, and what they have given back. All these cells are absent.
+    Column::Storage blank_;
+    std::vector<Column::Storage> spare_;
     std::size_t rows_;
     /// How often a column has woken or become idle.
     std::uint64_t changes_ = 0;

@@ -36,6 +36,13 @@ struct EsoToken {
     std::string bareText{};
 };
 
+/// The usual spelling of the clause.
+inline constexpr std::string_view kEsoOutputs = "% Output:";
+
+inline bool atEsoOutputs(const char* text) {
+    return std::string_view(text, kEsoOutputs.size()) == kEsoOutputs;
+}
+
 bool isBareEsoName(std::string_view name);
 
 /// The word with which a comment's text starts, if it is nearly `Output` and has a colon. Or empty.

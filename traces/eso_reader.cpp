@@ -20,6 +20,7 @@
 
 #include "traces/eso.h"
 #include "traces/eso_lexer.h"
+#include "traces/eso_skip.h"
 #include "traces/literal.h"
 #include "traces/name_table.h"
 
@@ -27,8 +28,6 @@ namespace retick {
 namespace {
 
 using Form = EsoToken::Form;
-
-constexpr std::string_view kOutputClause = "% Output:";
 
 /// The text up to a `;` or a byte below '-', as blanks and '(' are.
 std::string_view likelyName(const char* first) {
@@ -69,10 +68,6 @@ struct LineStart {
     }
 };
 
-bool atOutputClause(const char* next) {
-    return std::string_view(next, kOutputClause.size()) == kOutputClause;
-}
-
 class EsoReader : public FileReader {
 public:
     EsoReader(ByteSource source, TraceTarget& target)
@@ -80,7 +75,7 @@ public:
 
     bool nextTrace() override {
         if (std::exchange(hasBegun_, true)) {
-            skipToReset();
+            skipToEsoReset(source_, statesExpectations_);
         }
         skipEsoBlanks(source_);
         skipHeading();
@@ -200,10 +195,10 @@ private:
                 return true;
             } else if (byte == ' ' || byte == '\r') {
                 ++next;
-            } else if (part_ == Part::Inputs && atOutputClause(next)) {
+            } else if (part_ == Part::Inputs && atEsoOutputs(next)) {
                 beginOutputs(Part::Outputs, source_.place(next));
                 table = &names(Side::Output);
-                next += kOutputClause.size();
+                next += kEsoOutputs.size();
                 next += *next == ' ' ? 1 : 0;
             } else {
                 break;
@@ -340,80 +335,6 @@ private:
                              hasOnlyOutputs
                                  ? "'% Output:' belongs to the tick that the next ';' ends"
                                  : "each tick ends with ';'");
-    }
-
-    /// Looks only at the bytes that can start or hide a reset, so a fault does not stop it.
-    /// Passes whole lines that have no quote and no `!`, and so cannot bear on where a trace
-    /// starts. Threads that share a file skip each other's traces, so this has to be far quicker
-    /// than reading. The inner loop is written for the compiler to vectorise.
-    void skipPlainLines() {
-        constexpr std::ptrdiff_t kChunk = 128;
-        const char* next = source_.begin();
-        std::uint32_t breaks = 0;
-        for (; source_.end() - next >= kChunk; next += kChunk) {
-            std::uint8_t marks = 0;
-            std::uint8_t own = 0;
-            for (std::ptrdiff_t at = 0; at < kChunk; ++at) {
-                marks |= static_cast<std::uint8_t>((next[at] == '!') | (next[at] == '"') |
-                                                   (next[at] == '\''));
-                own += static_cast<std::uint8_t>(next[at] == '\n');
-            }
-            if (marks != 0) {
-                break;
-            }
-            breaks += own;
-        }
-        if (breaks > 0) {
-            next = source_.begin() + std::string_view(source_.begin(), next).rfind('\n') + 1;
-            source_.startLines(breaks, next);
-            source_.consume(next);
-        }
-    }
-
-    void skipToReset() {
-        while (true) {
-            if (statesExpectations_) {
-                skipPlainLines();
-            }
-            skipEsoBlanks(source_);
-            if (source_.window().empty() || atEsoReset(source_)) {
-                return;
-            }
-            const char* const safe = source_.end() - (source_.exhausted() ? 0 : kEsoLookahead / 2);
-            const char* const limit = safe - source_.begin() > 256 ? source_.begin() + 256 : safe;
-            const char* next = source_.begin();
-            for (; next < limit; ++next) {
-                if (*next == '\n') {
-                    source_.startLine(next + 1);
-                } else if (*next == '%' && atOutputClause(next)) {
-                    statesExpectations_ = true;
-                } else if (*next == '%' || *next == '!' || *next == '"' || *next == '\'') {
-                    break;
-                }
-            }
-            if (next == source_.begin()) {
-                skipToken();
-            } else {
-                source_.consume(next);
-            }
-        }
-    }
-
-    void skipToken() {
-        if (*source_.begin() == '\'') {
-            const Scanned string = scanLiteral(source_.window());
-            source_.consume(source_.begin() + (string.fault.empty() ? string.size : 1));
-            return;
-        }
-        const std::uint64_t start = source_.offset();
-        try {
-            statesExpectations_ |= nextEsoToken(source_).form != Form::Name;
-        } catch (const Error&) {
-            // Whoever reads this trace gets the error.
-            if (source_.offset() == start) {
-                skipEsoLine(source_);
-            }
-        }
     }
 
     ByteSource source_;

@@ -109,12 +109,14 @@ const Format kEsoFormat{.extension = ".eso",
                         .name = "ESO",
                         .read = readEso,
                         .write = writeEso<true>,
-                        .merge = mergeEso};
+                        .merge = mergeEso,
+                        .listsWhatIsPresent = true};
 
 const Format kEsiFormat{.extension = ".esi",
                         .name = "ESI",
                         .read = readEso,
                         .write = writeEso<false>,
-                        .merge = mergeEso};
+                        .merge = mergeEso,
+                        .listsWhatIsPresent = true};
 
 }  // namespace retick

@@ -78,6 +78,8 @@ struct Format {
     bool isForeign = false;
     /// Whether its files name their columns, so that all fields must be known before tick 0.
     bool hasColumns = false;
+    /// What its reader says of that.
+    bool listsWhatIsPresent = false;
 };
 
 /// The merge for formats whose files can be joined: it puts the added bytes behind the old ones,

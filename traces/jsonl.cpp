@@ -283,6 +283,7 @@ const Format kJsonlFormat{.extension = ".jsonl",
                           .name = "JSON Lines",
                           .read = readJsonl,
                           .write = writeJsonl,
-                          .merge = mergeJsonl};
+                          .merge = mergeJsonl,
+                          .listsWhatIsPresent = true};
 
 }  // namespace retick

@@ -1,32 +1,6 @@
 #include "traces/trace_buffer.h"
 
-#include "traces/trace_file.h"
-
 namespace retick {
-
-TraceBuffer TraceBuffer::read(TraceReader& reader, TickColumns& columns) {
-    TraceBuffer buffer;
-    while (columns.read(reader)) {
-        buffer.addTick(columns.layout(), TickColumns::kRow, reader.tickPlace(), reader.tickTime());
-    }
-    buffer.listsWhatIsPresent = reader.listsWhatIsPresent();
-    buffer.statesExpectations = reader.statesExpectations();
-    buffer.timeUnit = reader.timeUnit();
-    return buffer;
-}
-
-std::vector<TraceBuffer> TraceBuffer::readFile(const std::filesystem::path& path,
-                                               TickColumns& columns, const ReadOptions& options) {
-    const auto reader = openTrace(path, columns, options);
-    std::vector<TraceBuffer> buffers;
-    while (reader->nextTrace()) {
-        buffers.push_back(read(*reader, columns));
-    }
-    for (TraceBuffer& buffer : buffers) {
-        buffer.statesExpectations = reader->statesExpectations();
-    }
-    return buffers;
-}
 
 std::uint32_t TraceBuffer::name(std::string_view text, Side side, Place place) {
     const auto [entry, isNew] = byName_.try_emplace({side, std::string(text)}, names_.size());
@@ -36,12 +10,12 @@ std::uint32_t TraceBuffer::name(std::string_view text, Side side, Place place) {
     return entry->second;
 }
 
-void TraceBuffer::addTick(Place place, std::uint64_t time) {
-    ticks_.push_back({cells_.size(), place, time});
+void TraceBuffer::addTick(Place place) {
+    ticks_.push_back({cells_.size(), place});
 }
 
-void TraceBuffer::addTick(const Layout& layout, Row row, Place place, std::uint64_t time) {
-    addTick(place, time);
+void TraceBuffer::addTick(const Layout& layout, Row row, Place place) {
+    addTick(place);
     for (const Field& field : std::span(layout.fields).subspan(nameOfField_.size())) {
         const bool isListed = field.column->kind(row) != Kind::Absent;
         nameOfField_.push_back(

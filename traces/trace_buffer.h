@@ -1,15 +1,14 @@
 // One trace in memory, to be replayed many times.
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "core/column_pool.h"
 #include "traces/reader.h"
-#include "traces/tick_columns.h"
 #include "traces/writer.h"
 
 namespace retick {
@@ -34,18 +33,12 @@ public:
         Place place;
     };
 
-    /// Reads the rest of the reader's present trace. `columns` is the reader's target.
-    static TraceBuffer read(TraceReader& reader, TickColumns& columns);
-    /// Every trace of a file. Give `columns` the simulator's ports if the format may need them.
-    static std::vector<TraceBuffer> readFile(const std::filesystem::path& path,
-                                             TickColumns& columns, const ReadOptions& options = {});
-
     /// Finds the name, or adds it.
     std::uint32_t name(std::string_view text, Side side, Place place = {});
     /// Adds a tick with nothing in it.
-    void addTick(Place place = {}, std::uint64_t time = 0);
+    void addTick(Place place = {});
     /// Adds a tick with the cells of a row. Give it one layout only, which may grow.
-    void addTick(const Layout& layout, Row row, Place place = {}, std::uint64_t time = 0);
+    void addTick(const Layout& layout, Row row, Place place = {});
     /// Lists a name in the last tick, which must not have it yet.
     void add(std::uint32_t name, const Value& value, Place place = {});
     /// Keeps the first `count` ticks.
@@ -59,7 +52,6 @@ public:
     /// What its reader will say. See TraceReader.
     bool listsWhatIsPresent = true;
     bool statesExpectations = true;
-    std::string timeUnit;
 
 private:
     friend class BufferReader;
@@ -67,7 +59,6 @@ private:
     struct TickStart {
         std::size_t firstCell;
         Place place;
-        std::uint64_t time;
     };
 
     std::vector<Name> names_;
@@ -99,8 +90,6 @@ public:
     bool listsWhatIsPresent() const override;
     bool statesExpectations() const override;
     Place tickPlace() const override { return last_.place; }
-    std::uint64_t tickTime() const override { return last_.time; }
-    std::string timeUnit() const override { return buffer_ == nullptr ? "" : buffer_->timeUnit; }
     std::uint64_t offset() const override { return 0; }
 
 private:

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "schedules/results/ending.h"
+
 namespace retick {
 namespace {
 

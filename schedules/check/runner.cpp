@@ -16,6 +16,7 @@
 #include "schedules/check/expectations.h"
 #include "schedules/check/file_check.h"
 #include "schedules/check/repetition.h"
+#include "schedules/results/ending.h"
 #include "schedules/suite/threads.h"
 
 namespace retick {

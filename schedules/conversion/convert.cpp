@@ -76,11 +76,10 @@ std::string noteOn(const TraceReader& reader, const Format& target) {
     if (&target == &kEsiFormat) {
         return "ESI holds only inputs, so the outputs are left out";
     }
-    const bool listsWhatIsPresent = &target == &kEsoFormat || target.extension == ".jsonl";
-    if (reader.listsWhatIsPresent() == listsWhatIsPresent) {
+    if (reader.listsWhatIsPresent() == target.listsWhatIsPresent) {
         return {};
     }
-    return listsWhatIsPresent
+    return target.listsWhatIsPresent
                ? fmt::format("{} lists all that is present, so any other output must now be absent",
                              target.name)
                : "each name in the file has become a column; other outputs are no longer checked";

@@ -121,10 +121,4 @@ public:
     virtual void onEnd(const Summary& /*summary*/) {}
 };
 
-/// Calls each `onEnd`, also if one of them throws; the first exception is then thrown on.
-void tellEnd(const std::vector<Reporter*>& reporters, const Summary& summary);
-
-/// A case for each setting.
-std::vector<CaseResult> unusedSettingErrors(const std::vector<UnusedSettings>& unused);
-
 }  // namespace retick

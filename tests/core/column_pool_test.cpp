@@ -40,6 +40,7 @@ TEST_CASE("Each way to set a cell wakes its column", "[core]") {
         CHECK(listed(list).empty());
         ways[way](pool[way]);
         CHECK(listed(list) == Numbers{way});
+        CHECK(pool[(way + 1) % ways.size()].kind(1) == Kind::Absent);
         pool.recycle(1, 1, 4);
         CHECK(listed(list) == Numbers{way});
         pool.recycle(1, 1, 4);

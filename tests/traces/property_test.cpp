@@ -18,6 +18,14 @@ using namespace retick::test;
 
 namespace {
 
+TraceBuffer bufferOf(TraceReader& reader, TickColumns& columns) {
+    TraceBuffer buffer;
+    while (columns.read(reader)) {
+        buffer.addTick(columns.layout(), TickColumns::kRow, reader.tickPlace());
+    }
+    return buffer;
+}
+
 class RandomTraces {
 public:
     explicit RandomTraces(std::uint64_t seed) : random_(seed) {
@@ -148,7 +156,7 @@ TEST_CASE("Skipping traces leads to the same ticks and lines as reading them", "
         TickColumns straight;
         std::vector<TraceBuffer> buffers;
         for (const auto reader = openTrace(box.path(name), straight); reader->nextTrace();) {
-            buffers.push_back(TraceBuffer::read(*reader, straight));
+            buffers.push_back(bufferOf(*reader, straight));
         }
         REQUIRE(buffers.size() == random.traces.size());
         for (std::size_t trace = 0; trace < buffers.size(); ++trace) {
@@ -158,7 +166,7 @@ TEST_CASE("Skipping traces leads to the same ticks and lines as reading them", "
             for (std::size_t passed = 0; passed <= trace; ++passed) {
                 REQUIRE(reader->nextTrace());
             }
-            const TraceBuffer found = TraceBuffer::read(*reader, columns);
+            const TraceBuffer found = bufferOf(*reader, columns);
             BufferReader again(columns);
             again.load(found);
             REQUIRE(tracesText(again, columns) == random.traces[trace]);

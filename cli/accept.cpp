@@ -66,7 +66,7 @@ public:
     int run() override {
         const std::size_t jobs = jobsOf(jobs_);
         const RunOptions options = model_.get();
-        Suite suite = findSuite(paths_, options);
+        Suite suite = findSuite(paths_, options, jobs);
         keepMatching(suite, filters_);
         if (trace_) {
             keepTrace(suite, *trace_);

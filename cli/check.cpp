@@ -51,10 +51,11 @@ public:
 private:
     Suite select(const RunOptions& run) const {
         Suite suite = findSuite(paths_, run, jobsOf(jobs_));
-        if (!earlier_.empty()) {
-            keepUnsettled(suite, readResult(earlier_));
+        if (earlier_.empty()) {
+            keepMatching(suite, filters_);
+        } else {
+            keepUnsettled(suite, readResult(earlier_), filters_);
         }
-        keepMatching(suite, filters_);
         if (trace_) {
             keepTrace(suite, *trace_);
         }

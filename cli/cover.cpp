@@ -30,7 +30,7 @@ public:
         const RunOptions run = model_.get();
         const Effort effort = effort_.get();
         ReportFiles files({json_, lcov_, html_});
-        Suite suite = findSuite(paths_, run);
+        Suite suite = findSuite(paths_, run, effort.jobs);
         keepMatching(suite, filters_);
         const Baseline baseline = checkFirst(suite, run, effort);
         const Coverage coverage = cover(baseline, run, effort);

@@ -44,7 +44,7 @@ public:
                         "'retick merge' applies it to the JSON files of all shards");
         }
         ReportFiles files = report_.open();
-        Suite suite = findSuite(paths_, run);
+        Suite suite = findSuite(paths_, run, effort.jobs);
         keepMatching(suite, filters_);
         const Mutation mutation = slurm_.isWanted()
                                       ? mutateOnSlurm(suite, run)

@@ -1,10 +1,16 @@
 #include "components/glob.h"
 
+#include <dirent.h>
 #include <fnmatch.h>
 #include <glob.h>
+#include <sys/stat.h>
 
 #include <algorithm>
+#include <optional>
 #include <set>
+#include <utility>
+
+#include "traces/files.h"
 
 namespace retick {
 namespace fs = std::filesystem;
@@ -29,12 +35,48 @@ std::vector<std::string> parts(std::string_view path) {
     return all;
 }
 
+/// `glob` takes a folder or a name that it cannot read for one that is not there.
+thread_local std::optional<Error> unreadable;
+
+void noteFault(const char* path) {
+    const int fault = errno;
+    if (fault != ENOENT && fault != ENOTDIR && fault != ELOOP && fault != ENAMETOOLONG) {
+        unreadable = systemError("search", displayPath(path));
+    }
+    errno = fault;
+}
+
+template <int (*kStat)(const char*, struct stat*)>
+int statNoting(const char* path, struct stat* status) {
+    const int result = kStat(path, status);
+    if (result != 0) {
+        noteFault(path);
+    }
+    return result;
+}
+
 /// Folders end in a slash.
 std::vector<std::string> expand(const std::string& pattern) {
     glob_t found{};
-    glob(pattern.c_str(), GLOB_MARK, nullptr, &found);
+    found.gl_opendir = [](const char* path) -> void* { return opendir(path); };
+    found.gl_readdir = [](void* folder) { return readdir(static_cast<DIR*>(folder)); };
+    found.gl_closedir = [](void* folder) { closedir(static_cast<DIR*>(folder)); };
+    found.gl_stat = statNoting<stat>;
+    found.gl_lstat = statNoting<lstat>;
+    const auto onFolderFault = [](const char* path, int fault) {
+        errno = fault;
+        noteFault(path);
+        return 0;
+    };
+    const int result = glob(pattern.c_str(), GLOB_MARK | GLOB_ALTDIRFUNC, onFolderFault, &found);
     std::vector<std::string> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
     globfree(&found);
+    if (const std::optional<Error> error = std::exchange(unreadable, std::nullopt)) {
+        throw Error(*error);
+    }
+    if (result == GLOB_NOSPACE) {
+        throw std::bad_alloc();
+    }
     return paths;
 }
 

@@ -15,6 +15,7 @@ std::string escapeGlob(std::string_view text);
 bool matchesPath(std::string_view pattern, std::string_view path);
 
 /// The files that match an absolute pattern, sorted. A wildcard does not match a hidden name.
+/// Throws Error if a folder that may hold some cannot be read.
 std::vector<std::filesystem::path> findFiles(std::string_view pattern);
 
 /// Only `*` and `?` are wild here, since brackets are part of names such as `a[0]`.

@@ -43,7 +43,9 @@ Snippet snippetOf(const Settings& setting, const LinkContext& context) {
 Snippet statementsOf(const Settings& setting, const LinkContext& context) {
     Snippet snippet = snippetOf(setting, context);
     const std::string& text = snippet.text;
-    const std::string name = text.substr(0, text.find_last_not_of("; ") + 1);
+    constexpr const char* kFillers = "; \t\r\n";
+    const std::size_t first = std::min(text.find_first_not_of(kFillers), text.size());
+    const std::string name = text.substr(first, text.find_last_not_of(kFillers) + 1 - first);
     const auto isInName = [](unsigned char letter) {
         return std::isalnum(letter) != 0 || letter == '_' || letter == ':';
     };

@@ -25,6 +25,12 @@ std::string suggestOutput(Frame& frame, const std::string& name) {
     return suggest(name, outputs);
 }
 
+/// Such an output stays in the frame, also for later traces in which it never comes.
+bool isUndeclared(const Frame& frame, const Signal& signal) {
+    return frame.hasOpenOutputs && signal.observed != nullptr &&
+           signal.observed->type().base == Base::Untyped;
+}
+
 Tick before(Tick tick, std::size_t distance) {
     return tick - std::min<Tick>(tick, distance);
 }
@@ -60,8 +66,8 @@ void Validate::connect(Wiring& wiring) {
 }
 
 void Validate::reset() {
-    for (Check* check : active_) {
-        check->hasValueUnchecked = false;
+    for (Check& check : checks_) {
+        check.hasValueUnchecked = false;
     }
     end_ = 0;
 }
@@ -78,6 +84,7 @@ void Validate::bind() {
         checks_.push_back({&signal, rules_->compares(signal.name), rules_->ruleFor(signal.name)});
     }
     active_.clear();
+    unstated_.clear();
     awake_ = {};
     for (Check& check : checks_) {
         Signal& signal = *check.signal;
@@ -97,6 +104,8 @@ void Validate::bind() {
             check.countsSilence = observed(check).type().base != Base::Untyped;
             active_.push_back(&check);
             awake_.add(signal.expected, signal.observed);
+        } else if (isUndeclared(*frame_, signal) && !signal.isExtra) {
+            unstated_.push_back(&check);
         }
     }
     groupChecks();
@@ -131,7 +140,18 @@ void Validate::advance(Rows& rows) {
     const Tick first = frame_->tickAt(rows.next);
     end_ = frame_->tickAt(rows.end);
     judgeAll(first, false);
+    noteUnstated(rows);
     rows.next = rows.end;
+}
+
+void Validate::noteUnstated(const Rows& rows) {
+    for (Check* check : unstated_) {
+        const Column& column = *check->signal->observed;
+        for (Row row = rows.next; row < rows.end && !check->hasValueUnchecked && !column.isIdle();
+             ++row) {
+            check->hasValueUnchecked = column.present(row);
+        }
+    }
 }
 
 /// The ticks from `first` on have just run. A check that looks ahead stays behind, until the last.
@@ -281,9 +301,9 @@ void Validate::finish() {
         if (!check.isCompared || signal.isAsserted) {
             continue;
         }
-        if (check.hasValueUnchecked ||
-            (signal.observed != nullptr && signal.expected == nullptr &&
-             (!signal.isExtra || rules_->isExtraVariable(signal.name)))) {
+        if (check.hasValueUnchecked || (signal.observed != nullptr && signal.expected == nullptr &&
+                                        (signal.isExtra ? rules_->isExtraVariable(signal.name)
+                                                        : !isUndeclared(*frame_, signal)))) {
             outcome.unchecked.push_back(signal.name);
         }
         if (signal.observed == nullptr && signal.expected != nullptr && !frame_->hasOpenOutputs &&
@@ -293,6 +313,10 @@ void Validate::finish() {
                             signal.name),
                 R"(to leave the column out, list it under "ignore" in the validate link)");
         }
+    }
+    // The order in which an open link meets its names depends on the traces that it ran before.
+    if (frame_->hasOpenOutputs) {
+        std::sort(outcome.unchecked.begin(), outcome.unchecked.end());
     }
 }
 

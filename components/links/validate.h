@@ -30,8 +30,8 @@ private:
         /// A simulator that declares nothing has countless silent outputs, which are not counted.
         bool countsSilence = false;
         std::size_t group = 0;
-        /// Whether a bare name has met a value in this trace. If the simulator declares nothing,
-        /// that name may have been recorded from a `true` that is now 0.
+        /// Whether a simulator that declares nothing gave it a value in this trace that nothing
+        /// judged. It may have no column, or a bare name that was recorded from a `true`.
         bool hasValueUnchecked = false;
 
         /// How many ticks it is judged late.
@@ -47,6 +47,7 @@ private:
 
     void bind();
     void groupChecks();
+    void noteUnstated(const Rows& rows);
     void judgeAll(Tick first, bool isLast);
     void judge(Check& check, Tick first, Tick end);
     void count(const Check& check, const Column& stating, const Column& observing,
@@ -64,6 +65,8 @@ private:
     std::vector<Check*> active_;
     AwakeList awake_;
     std::vector<Group> groups_;
+    /// The undeclared outputs that the trace has no column for.
+    std::vector<Check*> unstated_;
     std::size_t columnsSeen_ = 0;
     /// Behind the last tick that has run.
     Tick end_ = 0;

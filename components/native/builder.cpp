@@ -64,8 +64,12 @@ std::string Builder::run(const std::vector<std::string>& command, std::string_vi
     if (const fs::path tool = findProgram(command.at(0), context_.folder); !tool.empty()) {
         dependOn(tool);
     }
-    // As in "sh mycc", "@flags" and "-specs=own". What a tool writes lies in the build's folder.
+    // As in "sh mycc", "@flags" and "-specs=own". What a tool writes lies in the build's folder,
+    // but for a linker's map.
     for (const std::string& word : command) {
+        if (word.starts_with("-Wl,-Map") && word.find(',', 9) == std::string::npos) {
+            continue;
+        }
         for (const std::string& name : {word, word.substr(word.find_last_of("@=,") + 1)}) {
             if (std::error_code error; fs::is_regular_file(context_.folder / name, error)) {
                 dependOn(name);

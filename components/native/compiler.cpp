@@ -189,9 +189,9 @@ fs::path Compiler::compile(Builder& builder, const fs::path& source,
     }
     const fs::path rule = builder.scratch() / "rule";
     std::vector<std::string> words = command(builder, source);
+    append(words, ruleFlags(builder, words, isCpp(source), rule));
     append(words, moreFlags);
-
-    append(words, {"-MD", "-MT", "object", "-MF", rule, "-c", source, "-o", object});
+    append(words, {"-c", source, "-o", object});
     builder.run(words, "the compiler");
     dependOnHeaders(builder, prerequisitesOf(readSource(rule).text),
                     headerFolders(builder, command(builder, source), isCpp(source)));

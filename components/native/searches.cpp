@@ -108,6 +108,26 @@ Paths libraryFolders(Builder& builder, std::vector<std::string> words) {
     return folders;
 }
 
+/// The file in which a compiler with these flags tells where it looks for headers.
+fs::path searchReport(Builder& builder, std::vector<std::string> command, bool asCpp) {
+    command.insert(command.end(), {"-w", "-E", "-Wp,-v", "-x", asCpp ? "c++" : "c", "/dev/null",
+                                   "-o", builder.scratch() / "nothing"});
+    // The list goes to standard error, of which a log keeps only the ends.
+    command.insert(command.begin(), {"sh", "-c", R"(LC_ALL=C exec "$@" 2>&1)", "sh"});
+    fs::path answer = builder.scratch() / hashOf(fmt::format("{}", fmt::join(command, "\n")));
+    if (!fs::exists(answer)) {
+        builder.write(answer, builder.run(command, "the compiler"));
+    }
+    return answer;
+}
+
+/// Its members stay files of their own, which no linker lists.
+bool isThinArchive(const fs::path& file) {
+    std::string start(7, '\0');
+    std::ifstream(file).read(start.data(), std::ssize(start));
+    return start == "!<thin>";
+}
+
 }  // namespace
 
 void dependOnFound(Builder& builder, const Paths& files, const Paths& searched,
@@ -185,6 +205,9 @@ void dependOnLibraries(Builder& builder, const fs::path& rule,
         if (line.ends_with(':')) {
             const fs::path file = line.substr(0, line.size() - 1);
             builder.dependOn(file);
+            if (isThinArchive(builder.context().folder / file)) {
+                builder.doNotKeep();
+            }
             if (file.extension() == ".a" || file.extension() == ".so") {
                 libraries.push_back(file);
             }
@@ -194,17 +217,9 @@ void dependOnLibraries(Builder& builder, const fs::path& rule,
 }
 
 /// GCC and Clang put a blank before each folder of the list, and quote those that do not exist.
-Paths headerFolders(Builder& builder, std::vector<std::string> command, bool asCpp) {
+Paths headerFolders(Builder& builder, const std::vector<std::string>& command, bool asCpp) {
     constexpr std::string_view kMissing = "ignoring nonexistent directory \"";
-    command.insert(command.end(), {"-w", "-E", "-Wp,-v", "-x", asCpp ? "c++" : "c", "/dev/null",
-                                   "-o", builder.scratch() / "nothing"});
-    // The list goes to standard error, of which a log keeps only the ends.
-    command.insert(command.begin(), {"sh", "-c", R"(LC_ALL=C exec "$@" 2>&1)", "sh"});
-    const fs::path answer = builder.scratch() / hashOf(fmt::format("{}", fmt::join(command, "\n")));
-    if (!fs::exists(answer)) {
-        builder.write(answer, builder.run(command, "the compiler"));
-    }
-    std::ifstream lines(answer);
+    std::ifstream lines(searchReport(builder, command, asCpp));
     const bool looksHereFirst = std::ranges::any_of(command, [](const std::string& flag) {
         return flag.starts_with("-include") || flag.starts_with("-imacros");
     });
@@ -223,6 +238,18 @@ Paths headerFolders(Builder& builder, std::vector<std::string> command, bool asC
     }
     builder.doNotKeep();
     return folders;
+}
+
+std::vector<std::string> ruleFlags(Builder& builder, const std::vector<std::string>& command,
+                                   bool asCpp, const fs::path& rule) {
+    std::vector<std::string> flags{"-MD", "-MT", "object", "-MF", rule};
+    // GCC would follow the links to a system header, so a changed link would go unseen.
+    const std::string report = contentOf(searchReport(builder, command, asCpp));
+    if (report.find("End of search list.") != std::string::npos &&
+        report.find("clang -cc1") == std::string::npos) {
+        flags.emplace_back("-fno-canonical-system-headers");
+    }
+    return flags;
 }
 
 Paths prerequisitesOf(std::string_view rule) {

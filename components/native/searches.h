@@ -24,7 +24,10 @@ void dependOnLibraries(Builder& builder, const std::filesystem::path& rule,
                        const std::vector<std::string>& command);
 
 /// Asks a compiler with its flags, once in a build, where it looks for headers.
-Paths headerFolders(Builder& builder, std::vector<std::string> command, bool asCpp);
+Paths headerFolders(Builder& builder, const std::vector<std::string>& command, bool asCpp);
+/// What makes that compiler write the files that it reads into `rule`, as it has found them.
+std::vector<std::string> ruleFlags(Builder& builder, const std::vector<std::string>& command,
+                                   bool asCpp, const std::filesystem::path& rule);
 /// The prerequisites of the first rule. A blank, `#` or `$` in a name is escaped as for make.
 Paths prerequisitesOf(std::string_view rule);
 /// The words of a file that holds more options, on which the build then depends.

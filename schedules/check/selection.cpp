@@ -23,7 +23,7 @@ bool matchesModel(const PathFilter& filter, const ModelEntry& entry) {
 
 /// A misspelt glob would hide behind the others. One alone leaves a run that checks nothing.
 void requireEachToSelect(const Suite& suite, const std::vector<std::string>& globs) {
-    if (globs.size() == 1 || std::ranges::any_of(suite.entries, hidesModels)) {
+    if (globs.size() <= 1 || std::ranges::any_of(suite.entries, hidesModels)) {
         return;
     }
     for (const std::string& glob : globs) {
@@ -76,13 +76,10 @@ bool keepCases(ModelEntry& entry, const Cases& cases) {
     return true;
 }
 
-}  // namespace
-
-void keepMatching(Suite& suite, const std::vector<std::string>& globs) {
+void applyFilter(Suite& suite, const std::vector<std::string>& globs) {
     if (globs.empty()) {
         return;
     }
-    requireEachToSelect(suite, globs);
     const PathFilter filter(globs);
     std::vector<ModelEntry> kept;
     for (ModelEntry& entry : suite.entries) {
@@ -103,6 +100,13 @@ void keepMatching(Suite& suite, const std::vector<std::string>& globs) {
     suite.wholeSchedules.clear();
 }
 
+}  // namespace
+
+void keepMatching(Suite& suite, const std::vector<std::string>& globs) {
+    requireEachToSelect(suite, globs);
+    applyFilter(suite, globs);
+}
+
 void keepTrace(Suite& suite, std::size_t trace) {
     for (ModelEntry& entry : suite.entries) {
         entry.isPartial = true;
@@ -113,7 +117,9 @@ void keepTrace(Suite& suite, std::size_t trace) {
     suite.wholeSchedules.clear();
 }
 
-void keepUnsettled(Suite& suite, const StoredResult& earlier) {
+void keepUnsettled(Suite& suite, const StoredResult& earlier,
+                   const std::vector<std::string>& globs) {
+    requireEachToSelect(suite, globs);
     std::map<std::string, Cases> byName;
     std::set<std::string> schedules;
     for (const CaseResult& result : earlier.cases) {
@@ -154,6 +160,7 @@ void keepUnsettled(Suite& suite, const StoredResult& earlier) {
     suite.unowned.clear();
     std::erase_if(suite.wholeSchedules,
                   [&](const auto& schedule) { return !schedules.contains(schedule->file); });
+    applyFilter(suite, globs);
 }
 
 }  // namespace retick

@@ -82,8 +82,10 @@ TEST_CASE("init's schedule for a step function works once the calls are in", "[f
     expect(box, record, 2, "'counter_init' is named here, but not called");
     expect(box, "sed -i 's/counter_init/&()/' retick.json && " + record, 0);
     CHECK_THAT(box.read("counter.eso"), contains("sum(8)"));
-    expect(box, "sed -i 's/(&in, &out)/;/' retick.json && retick check", 2,
-           "'counter_step' is named here, but not called");
+    expect(
+        box,
+        R"(sed -i 's/counter_step(&in, &out)/ \\tcounter_step;\\n/' retick.json && retick check)",
+        2, "'counter_step' is named here, but not called");
 }
 
 TEST_CASE("init tells generated C by its names", "[first steps]") {

@@ -179,6 +179,9 @@ TEST_CASE("a rerun takes just what did not pass, and misses none of it", "[shard
     writePair(box, "c", kBadTrace);
     expect(box, "retick check --json first.json", 1);
     CHECK(verdictsOf(box, "--rerun first.json") == "b.eso:fail c.eso:fail");
+    CHECK(verdictsOf(box, "--rerun first.json --filter a.s --filter b.s") == "b.eso:fail");
+    expect(box, "retick check --rerun first.json --filter typo --filter b.s", 2,
+           "'typo' selects no");
     writePair(box, "b", std::string(kGoodTrace) + kGoodTrace);
     writePair(box, "c");
     expect(box, "retick check --rerun first.json --json second.json", 0, "2 passed");

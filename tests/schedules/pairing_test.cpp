@@ -128,4 +128,21 @@ TEST_CASE("the order of the cases does not depend on the number of jobs", "[pair
     expect(box, "cmp one.json four.json", 0);
 }
 
+TEST_CASE("a folder of traces that cannot be searched is an error", "[pairing]") {
+    const std::string glob = GENERATE("logs/*/*.eso", "logs/*/t.eso", "logs/**/t.eso");
+    const Sandbox box;
+    box.write("m.s", kEcho);
+    box.write("logs/a/t.eso", kGoodTrace);
+    box.write("logs/b/t.eso", kBadTrace);
+    box.write("retick.json", scheduleText("", fmt::format(R"(, "traces": ["{}"])", glob)));
+    expect(box, "retick check m.s", 1);
+    // Root may read anything unless it gives those rights up.
+    expect(box,
+           "chmod 0 logs/b; rights=-dac_override,-dac_read_search\n"
+           "$([ $EUID = 0 ] && echo setpriv --bounding-set=$rights --inh-caps=$rights) retick "
+           "check m.s",
+           2, "Permission denied");
+    box.run("chmod 755 logs/b");
+}
+
 }  // namespace retick::test

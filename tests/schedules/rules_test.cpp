@@ -1,6 +1,8 @@
 // The comparison rules, as a user meets them in a schedule.
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
+
 #include "tests/support/catch.h"
 #include "tests/support/sandbox.h"
 
@@ -223,4 +225,15 @@ TEST_CASE("Extra variables are recorded behind %% and validated", "[rules]") {
     CHECK(box.verdict("") == "pass");
     box.write("m.txt", "{\"O\":true,\"state\":\"idle\"}\n{}\n");
     CHECK(box.verdict("") == "tick 1");
+}
+
+TEST_CASE("An undeclared output is left unchecked only in the traces that have it", "[rules]") {
+    const Sandbox box;
+    box.write("m.sh", R"(while read -r in; do case $in in
+                         *A*) echo '{"O":1,"Y":2,"X":3}';; *) echo '{"O":1}';; esac; done)");
+    box.write("m.csv", "trace,tick,in:A,out:O\n0,0,true,1\n1,0,,1\n");
+    const nlohmann::json cases = nlohmann::json::parse(
+        box.run("retick check m.sh --exec 'sh {model}' -j 1 --json -").out)["cases"];
+    CHECK(cases.at(0).at("unchecked") == nlohmann::json::array({"X", "Y"}));
+    CHECK_FALSE(cases.at(1).contains("unchecked"));
 }

@@ -104,6 +104,40 @@ TEST_CASE("a build is stale once a library appears where the linker looks first"
     project.run("cc -DN=2 -fPIC -c v.c && " + hide + " || exit 9; retick check", 1);
 }
 
+TEST_CASE("a build is stale once a link on the way to a system header changes", "[cache][stale]") {
+    const auto [before, after] = GENERATE(table<std::string, std::string>(
+        {{"ln -s a current", "ln -sfn b current"},
+         {"mkdir current; ln -s ../a/value.h current", "ln -sf ../b/value.h current"}}));
+    const std::string compiler = GENERATE("cc", "clang");
+    if (!available(compiler)) {
+        return;
+    }
+    const Project project;
+    project.box.write("b/value.h", "#define VALUE 2\n");
+    project.setFlags(R"(, "-isystem", "{dir}/current")");
+    project.run("sed -i 's/exec cc/exec " + compiler + "/' mycc; mv second a; " + before, 0);
+    project.run("retick check && retick check", 0);
+    CHECK(project.builds() == 1);
+    project.run(after + "; retick check", 1);
+}
+
+TEST_CASE("a build is not kept if it links a thin archive", "[cache][stale]") {
+    const Project project;
+    project.box.write("second/value.h", "int value(void);\n#define VALUE value()\n");
+    project.box.write("v.c", "int value(void) { return N; }\n");
+    project.setFlags(R"(, "-Lsecond", "-lv")");
+    project.run("cc -DN=1 -c v.c && ar rcsT second/libv.a v.o && retick check", 0);
+    project.run("cc -DN=2 -c v.c; retick check", 1);
+}
+
+TEST_CASE("a linker's map is no source of the build", "[cache]") {
+    const Project project;
+    project.box.write("out.map", "");
+    project.setFlags(R"(, "-Wl,-Map=out.map")");
+    project.run("retick check && retick check", 0);
+    CHECK(project.builds() == 1);
+}
+
 TEST_CASE("a build is not kept if its assembler reads a file", "[cache][stale]") {
     const Project project;
     project.box.write("second/value.h", R"(__asm__(".data\ntable: .incbin \"table\"\n.text");
@@ -152,6 +186,20 @@ TEST_CASE("the cache is usable after a kill at any step of a build", "[cache]") 
                 0);
     project.run("sed -i s/1/2/ second/value.h; retick check", 1);
     CHECK(std::filesystem::is_empty(project.box.temporaryFolder()));
+}
+
+TEST_CASE("the cache is right after a kill at a random moment of a build", "[cache]") {
+    const Project project;
+    project.run(R"x(
+        RANDOM=1
+        for value in {2..13}; do
+            start=${EPOCHREALTIME/./}
+            echo "#define VALUE $value" >second/value.h
+            retick check & sleep "$((RANDOM % 100 * ${took:-0} / 100))e-6"; kill -9 $!; wait
+            retick check | grep -q "observed out($value)" || exit 9
+            took=${took:-$((${EPOCHREALTIME/./} - start))}
+        done)x",
+                0);
 }
 
 TEST_CASE("a damaged or unusable cache costs only a build", "[cache]") {

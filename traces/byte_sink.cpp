@@ -45,7 +45,7 @@ void ByteSink::flush() {
 }
 
 void ByteSink::makeRoom(std::size_t size) {
-    constexpr std::size_t kUsualSize = std::size_t{64} << 10;
+    constexpr std::size_t kUsualSize = std::size_t{256} << 10;
     flush();
     if (size > static_cast<std::size_t>(end_ - next_)) {
         buffer_ = std::make_unique_for_overwrite<char[]>(size + kUsualSize);

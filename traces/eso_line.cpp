@@ -22,25 +22,19 @@ void EsoLine::add(const std::string& name, const Column& column) {
     items_.push_back({&column, name + std::string(1 + kShortText, ' '), name.size() + 1});
     awake_.add(&column);
     room_ += name.size() + kMaxWordText + 3;
-    const bool isFlag =
-        column.type() == Type::signal(Base::Pure) || column.type() == Type::variable(Base::Bool);
-    if (isFlag && items_.size() <= kShortLine) {
-        joinRun(name, column);
-    } else {
-        isRunOpen_ = false;
-    }
-}
-
-void EsoLine::joinRun(const std::string& name, const Column& column) {
-    if (isRunOpen_ && runs_.back().take(name, column)) {
+    if (items_.size() > kShortLine) {
         return;
     }
-    Run run{.isBoolean = column.type().isVariable};
-    isRunOpen_ = run.take(name, column);
-    if (isRunOpen_) {
-        runs_.push_back(run);
-        items_.back().run = runs_.size();
+    const bool isFlag =
+        column.type() == Type::signal(Base::Pure) || column.type() == Type::variable(Base::Bool);
+    if (isFlag && !pieces_.empty() && pieces_.back().run &&
+        pieces_.back().run->take(name, column)) {
+        ++pieces_.back().count;
+        return;
     }
+    auto run = isFlag ? std::make_unique<Run>(Run{.isBoolean = column.type().isVariable}) : nullptr;
+    pieces_.push_back(
+        {run && run->take(name, column) ? std::move(run) : nullptr, items_.size() - 1});
 }
 
 bool EsoLine::Run::take(const std::string& name, const Column& column) {
@@ -127,13 +121,13 @@ void EsoLine::write(ByteSink& sink, Row row, std::size_t& longBytes) {
             }
         }
     } else {
-        const Run* const runs = runs_.data();
-        for (auto item = items_.cbegin(), end = items_.cend(); item != end;) {
-            if (char* const next = item->run == 0 ? nullptr : runs[item->run - 1].write(out, row)) {
+        for (const Piece& piece : pieces_) {
+            if (char* const next = piece.run ? piece.run->write(out, row) : nullptr) {
                 out = next;
-                item += static_cast<std::ptrdiff_t>(runs[item->run - 1].count);
-            } else {
-                out = writeItem(sink, out, *item++, row, longBytes);
+                continue;
+            }
+            for (const Item& item : std::span(items_).subspan(piece.first, piece.count)) {
+                out = writeItem(sink, out, item, row, longBytes);
             }
         }
     }

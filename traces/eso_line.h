@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -30,8 +31,6 @@ private:
         /// The name and a blank, and then kShortText more bytes.
         std::string text;
         std::size_t size;
-        /// If it is the first of a run: the number of that, plus 1.
-        std::size_t run = 0;
     };
     /// Neighbouring pure signals, or boolean variables. Their values are hard to predict, so
     /// together they pick one text, and take no branch.
@@ -45,8 +44,13 @@ private:
         bool take(const std::string& name, const Column& column);
         char* write(char* out, Row row) const;
     };
+    /// The items of a run, or else one.
+    struct Piece {
+        std::unique_ptr<Run> run;
+        std::size_t first;
+        std::size_t count = 1;
+    };
 
-    void joinRun(const std::string& name, const Column& column);
     char* writeItem(ByteSink& sink, char* out, const Item& item, Row row, std::size_t& longBytes);
 
     std::string heading_;
@@ -54,8 +58,7 @@ private:
     std::vector<Item> items_;
     AwakeList awake_;
     /// Only a short line has them, and then all its items are visited.
-    std::vector<Run> runs_;
-    bool isRunOpen_ = false;
+    std::vector<Piece> pieces_;
     /// Enough for all names, each with a value of one word.
     std::size_t room_ = kShortText + kRunText;
     std::string literal_;

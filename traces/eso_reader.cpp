@@ -46,16 +46,22 @@ std::string_view likelyName(const char* first) {
     return {table.findPadded(name), first + name.size()};
 }
 
-/// Reads up to seven digits and the `)` behind them, with no branch on their number.
+/// Reads a sign and digits of up to seven bytes in all, and the `)` behind them, with no branch on
+/// either. Where they end is found first and alone, since the next item waits for that.
 const char* scanShortValue(const char* first, std::uint64_t& value) {
-    std::uint64_t digits = loadWord(first) ^ inEachByte('0');
-    const std::uint64_t others = ((digits + inEachByte(0x76)) | digits) & inEachByte(0x80);
-    const int count = std::countr_zero(others) / 8;
-    if (count % 8 == 0 || first[count] != ')') {
+    const std::uint64_t word = loadWord(first);
+    const int size = std::countr_zero(bytesBelow(word, '-')) / 8;
+    const std::uint64_t isNegative = *first == '-' ? 1 : 0;
+    if (size == 8 || static_cast<std::uint64_t>(size) <= isNegative || first[size] != ')') {
         return nullptr;
     }
-    value = joinDigits(digits << (64 - 8 * count));
-    return first + count + 1;
+    const std::uint64_t digits = (word ^ inEachByte('0') ^ isNegative * ('-' ^ '0'))
+                                 << (64 - 8 * size);
+    if ((((digits + inEachByte(0x76)) | digits) & inEachByte(0x80)) != 0) {
+        return nullptr;
+    }
+    value = (joinDigits(digits) ^ -isNegative) + isNegative;
+    return first + size + 1;
 }
 
 /// A byte and its place, from which the places in the rest of its line follow.
@@ -180,16 +186,26 @@ private:
         const char* const limit = source_.end() - (source_.exhausted() ? 0 : kEsoLookahead / 2);
         const NameTable* table = &names(side());
         LineStart line{source_.place(next), next};
+        const auto startLine = [&](const char* first) {
+            source_.startLine(next = first);
+            line = {{line.place.line + 1, 1}, first};
+        };
         while (next < limit) {
             if (const char byte = *next; static_cast<unsigned char>(byte) > ';') {
                 const char* const end = readKnownSignal(next, *table, line.placeOf(next), row);
                 if (end == nullptr) {
                     break;
                 }
-                next = end + (*end == ' ' ? 1 : 0);
+                // These are branches, so that the next item need not wait for this byte.
+                if (*end == ' ') {
+                    next = end + 1;
+                } else if (*end == '\n') {
+                    startLine(end + 1);
+                } else {
+                    next = end;
+                }
             } else if (byte == '\n') {
-                source_.startLine(++next);
-                line = {{line.place.line + 1, 1}, next};
+                startLine(next + 1);
             } else if (byte == ';') {
                 source_.consume(next + 1);
                 return true;
@@ -241,10 +257,9 @@ private:
     }
 
     const char* readUsualValue(const char* first, Column& column, Row row) const {
-        const bool isNegative = *first == '-';
-        std::uint64_t magnitude = 0;
-        if (const char* const end = scanShortValue(first + (isNegative ? 1 : 0), magnitude)) {
-            column.set(row, Kind::Int, isNegative ? 0 - magnitude : magnitude);
+        std::uint64_t value = 0;
+        if (const char* const end = scanShortValue(first, value)) {
+            column.set(row, Kind::Int, value);
             return end;
         }
         const char* const end = scanWord(first, source_.end(), column, row);

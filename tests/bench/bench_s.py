@@ -14,7 +14,8 @@ TICKS = 1_000_000
 
 def record() -> None:
     pathlib.Path("again.eso").unlink(missing_ok=True)
-    harness.run([RETICK, "record", "mixer.s", "--inputs", "trace.eso", "--trace-file", "again.eso"])
+    harness.run([RETICK, "record", "mixer.s", "--inputs", "inputs.esi",
+                 "--trace-file", "again.eso"])
 
 
 def long_trace() -> None:
@@ -26,6 +27,7 @@ def long_trace() -> None:
     schedule.write_text(json.dumps({"models": "mixer.c", "chain": chain}))
     mixer.write_traces("mixer.c", TICKS)
     schedule.unlink()
+    harness.run([RETICK, "convert", "trace.eso", "inputs.esi"])
     harness.run(["cc", "-O2", mixer.SOURCES / "c_harness.c", "-o", "harness"])
     assert int(harness.run(["./harness", "vectors.txt"])) == TICKS
     by_hand, eso, csv, recording_by_hand, recording = harness.side_by_side(

@@ -13,6 +13,7 @@
 #include <bit>
 #include <cstring>
 #include <filesystem>
+#include <functional>
 #include <numeric>
 
 #include "traces/files.h"
@@ -60,8 +61,9 @@ std::string_view takeBytes(const char*& next) {
 /// Also clears the words that mean nothing. Values are often as good as random, so no branch
 /// depends on one. Tells the bytes that the longest word has.
 std::size_t surveyRun(std::span<const Kind> kinds, std::uint64_t* words, Survey& survey) {
+    const bool isUniform = std::memcmp(kinds.data(), kinds.data() + 1, kinds.size() - 1) == 0;
     std::uint32_t seen = 0;
-    for (const Kind kind : kinds) {
+    for (const Kind kind : kinds.first(isUniform ? 1 : kinds.size())) {
         seen |= 1U << static_cast<unsigned>(kind);
     }
     survey.kinds |= seen;
@@ -69,15 +71,20 @@ std::size_t surveyRun(std::span<const Kind> kinds, std::uint64_t* words, Survey&
     if (seen < 1U << static_cast<unsigned>(Kind::Bool)) {
         return 0;
     }
-    std::uint64_t all = 0;
-    std::uint64_t magnitudes = 0;
+    std::uint64_t all =
+        isUniform ? std::reduce(words, words + kinds.size(), std::uint64_t{0}, std::bit_or<>()) : 0;
+    std::uint64_t magnitudes = kinds[0] == Kind::Int ? all : 0;
     std::uint64_t integers = 0;
-    for (const Kind kind : kinds) {
-        *words &= -std::uint64_t{kind >= Kind::Bool};
-        const std::uint64_t integer = *words & -std::uint64_t{kind == Kind::Int};
-        magnitudes |= integer ^ -(integer >> 63);
-        integers |= integer;
-        all |= *words++;
+    // A variable that is never negative needs no second look.
+    if (!isUniform || (magnitudes >> 63) != 0) {
+        magnitudes = 0;
+        for (const Kind kind : kinds) {
+            *words &= -std::uint64_t{kind >= Kind::Bool};
+            const std::uint64_t integer = *words & -std::uint64_t{kind == Kind::Int};
+            magnitudes |= integer ^ -(integer >> 63);
+            integers |= integer;
+            all |= *words++;
+        }
     }
     survey.magnitudes |= magnitudes;
     survey.hasNegative |= (integers >> 63) != 0;

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "traces/format.h"
+#include "traces/table/port_table.h"
 #include "traces/tick_columns.h"
 
 namespace retick {
@@ -54,9 +55,39 @@ void skipGap(ByteSource& old, const Gap& gap) {
     }
 }
 
-void copyTrace(TraceReader& reader, TickColumns& columns, TraceWriter& writer) {
+/// The fields that the header of one table has, and that of another lacks.
+std::vector<Field> fieldsOnlyIn(const Merge& merge, ByteSource having, ByteSource lacking,
+                                TickColumns& columns) {
+    TickColumns had({}, {}, merge.layout.timing);
+    TickColumns known({}, {}, merge.layout.timing);
+    merge.format.read(std::move(having), had, {})->nextTrace();
+    merge.format.read(std::move(lacking), known, {})->nextTrace();
+    std::vector<Field> fields;
+    for (const Field& field : had.layout().fields) {
+        const std::size_t count = known.layout().fields.size();
+        known.column(field.name, field.side, {});
+        const Column& column = columns.column(field.name, field.side, {});
+        if (known.layout().fields.size() > count) {
+            fields.push_back({field.name, field.side, &column});
+        }
+    }
+    return fields;
+}
+
+/// Leaves open the outputs that its file had no column for, so that it means what it did.
+void copyTrace(TraceReader& reader, TickColumns& columns, const std::vector<Field>& lacking,
+               TraceWriter& writer) {
+    std::vector<Column*> open;
+    for (const Field& field : lacking) {
+        if (field.side != Side::Input) {
+            open.push_back(&columns.column(field.name, field.side, {}));
+        }
+    }
     writer.beginTrace({});
     while (columns.read(reader)) {
+        for (Column* column : open) {
+            column->set(TickColumns::kRow, Kind::Any);
+        }
         writer.writeTick(TickColumns::kRow);
     }
 }
@@ -91,20 +122,32 @@ std::size_t spliceTraces(const Merge& merge, std::string_view separator) {
 
 std::size_t rewriteTraces(const Merge& merge) {
     TickColumns columns({}, {}, merge.layout.timing);
+    const std::vector<Field> dropped = fieldsOnlyIn(merge, merge.old(), merge.added(), columns);
+    const std::vector<Field> gained = fieldsOnlyIn(merge, merge.added(), merge.old(), columns);
+    const std::string file = merge.old().name();
+    const PortTable ports(inputsOf(merge.layout), {});
     const auto old = merge.format.read(merge.old(), columns, {});
     const auto added = merge.format.read(merge.added(), columns, {});
     const auto writer = merge.format.write(merge.out, columns.layout());
     const auto copyAdded = [&] {
         while (added->nextTrace()) {
-            copyTrace(*added, columns, *writer);
+            copyTrace(*added, columns, dropped, *writer);
         }
+    };
+    const auto copyOld = [&] {
+        for (const Field& field : gained) {
+            if (field.side == Side::Input) {
+                ports.requireNoVariable(field.name, file);
+            }
+        }
+        copyTrace(*old, columns, gained, *writer);
     };
     std::size_t count = 0;
     for (; old->nextTrace(); ++count) {
-        merge.replace == count ? copyAdded() : copyTrace(*old, columns, *writer);
+        merge.replace == count ? copyAdded() : copyOld();
     }
     if (merge.replace >= count) {
-        throw noSuchTrace(merge.old().name(), *merge.replace, count);
+        throw noSuchTrace(file, *merge.replace, count);
     }
     copyAdded();
     writer->finish();

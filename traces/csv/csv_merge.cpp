@@ -98,13 +98,11 @@ std::string CsvMerger::fillerFor(const CsvHeading& heading) const {
     if (heading.role == Role::TraceNumber) {
         return "0";
     }
-    const Port* input = ports_.find(heading.name, Side::Input);
-    if (heading.side == Side::Input && input != nullptr && input->type.isVariable) {
-        throw Error(fmt::format("'{}' has no column for the input '{}'", old_.source().name(),
-                                heading.name),
-                    "add the column, or record into another file");
+    if (heading.side != Side::Input) {
+        return "*";
     }
-    return heading.side == Side::Input ? "" : "*";
+    ports_.requireNoVariable(heading.name, old_.source().name());
+    return "";
 }
 
 void CsvMerger::copyRow() {

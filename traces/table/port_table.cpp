@@ -1,5 +1,7 @@
 #include "traces/table/port_table.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
 
@@ -75,6 +77,13 @@ bool PortTable::isExpectation(std::string_view name, Side side) const {
     }
     return outputs_.empty() ? find(name, Side::Input) == nullptr
                             : find(name, Side::Output) != nullptr;
+}
+
+void PortTable::requireNoVariable(std::string_view input, const std::string& file) const {
+    if (const Port* port = find(input, Side::Input); port != nullptr && port->type.isVariable) {
+        throw Error(fmt::format("'{}' has no column for the input '{}'", file, input),
+                    "add the column, or record into another file");
+    }
 }
 
 }  // namespace retick

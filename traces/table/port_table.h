@@ -31,6 +31,8 @@ public:
     const Port* findIgnoringCase(std::string_view name) const;
     /// Whether a column of this name and side holds something to check.
     bool isExpectation(std::string_view name, Side side) const;
+    /// For an input that a table is to gain. Throws Error if its old traces would need a value.
+    void requireNoVariable(std::string_view input, const std::string& file) const;
 
 private:
     std::vector<Port> inputs_;

@@ -17,10 +17,15 @@ namespace retick {
 namespace {
 
 constexpr std::size_t kFirstBlock = 32;
-constexpr std::size_t kLongestBlock = 1024;
-/// Keeps the window of a wide model within some megabytes.
-constexpr std::size_t kMostCells = std::size_t{1} << 19;
 constexpr std::size_t kManyColumns = 600;
+
+/// Long blocks spare a worker process many wake-ups, but only those of few columns stay in the
+/// processor's cache. The window of a wide model keeps within some megabytes.
+std::size_t longestBlock(std::size_t columns) {
+    const std::size_t cached = (std::size_t{1} << 17) / (columns + 1);
+    return cached >= 1024 ? std::min<std::size_t>(cached, 4096)
+                          : std::clamp<std::size_t>(4 * cached, kFirstBlock, 1024);
+}
 
 /// One cell makes its column cost time for the whole window. So where most of many columns stay
 /// idle, a short window is cheaper. That is judged anew each time the trace has doubled in length.
@@ -194,9 +199,8 @@ void Scheduler::makeRoom() {
     }
     const std::size_t history = options_.ticksBefore + options_.ticksAfter + 2 * frame_.delay + 1;
     const Tick first = std::max(frame_.firstTick(), tick_ - std::min<Tick>(tick_, history));
-    const std::size_t longest = std::clamp(
-        gainsFromLongerWindow(frame_, tick_) ? kMostCells / (frame_.columnCount() + 1) : 0,
-        kFirstBlock, kLongestBlock);
+    const std::size_t longest =
+        gainsFromLongerWindow(frame_, tick_) ? longestBlock(frame_.columnCount()) : kFirstBlock;
     frame_.slide(first, tick_,
                  std::min(2 * frame_.capacity(), history + 1 + std::max(longest, history)));
 }

@@ -92,7 +92,7 @@ std::int64_t tickNumber(Tick tick, std::int64_t /*input*/) {
 }  // namespace
 
 TEST_CASE("every tick runs once and in order, whatever the trace's length", "[core]") {
-    const Tick count = GENERATE(0, 1, 30, 31, 32, 33, 1023, 1024, 1025, 5000);
+    const Tick count = GENERATE(0, 1, 30, 31, 32, 33, 1023, 1024, 1025, 4096, 13'000);
     const auto watch = std::make_shared<Watch>();
     Scheduler scheduler({ticks(count),
                          formula("", "x", tickNumber),

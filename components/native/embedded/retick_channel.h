@@ -73,7 +73,7 @@ static inline long long retick_nanoseconds(void) {
 
 /* Tells whether the word changed within about the time that a sleep and a wake-up would take. */
 static inline int retick_spin(const unsigned* word, unsigned from, RetickPatience* patience) {
-    const long long limit = 100000;
+    const long long limit = 25000;
     long long start = 0;
     unsigned round = 0;
     if (patience->skips > 0) {

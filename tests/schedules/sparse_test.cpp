@@ -2,7 +2,10 @@
 #include <map>
 #include <random>
 
+#include "core/column_pool.h"
 #include "tests/support/suite.h"
+#include "tests/support/trace_text.h"
+#include "traces/format.h"
 
 using namespace retick::test;
 
@@ -132,4 +135,54 @@ TEST_CASE("cover tells the signals that never come from those that come once", "
     CHECK(model.at("inputs_never_varied") == nlohmann::json::array({"I699"}));
     CHECK(model.at("outputs_never_changed") == nlohmann::json::array({"O699"}));
     CHECK(model.at("outputs_never_compared").empty());
+}
+
+TEST_CASE("A resting signal wakes under a clock edge, and in any spelling of KTrace", "[sparse]") {
+    const Copier box;
+    std::string variables = "$var wire 1 ! clk $end\n";
+    std::string levels = "#0\n0!\n";
+    std::string pragma = "#signals \"out:O0\"";
+    std::string assignments;
+    for (int signal = 0; signal < 200; signal += 2) {
+        variables += fmt::format("$var wire 1 i{0} I{0} $end\n", signal);
+        levels += fmt::format("0i{}\n", signal);
+        pragma += fmt::format(", \"in:I{}\"", signal);
+        assignments += fmt::format("I{}=false ", signal);
+    }
+    // What changes under the edge of tick 0 counts from tick 1 on.
+    box.write("m.vcd", variables + "$var wire 1 o O0 $end\n$enddefinitions $end\n" + levels +
+                           "0o\n#1\n1!\n1i0\n#2\n0!\n#3\n1!\n");
+    box.write("m.ktrace", pragma + "\n" + assignments + "=> O0=false;\nI0 = true;\n");
+    box.write("retick.json", R"({"chain": [{"use": "replay", "clock": "clk"}, {"use": "s"},
+                                           {"use": "validate"}]})");
+    const nlohmann::json cases = resultOf(box).at("cases");
+    REQUIRE(cases.size() == 2);
+    for (const nlohmann::json& one : cases) {
+        INFO(one.dump());
+        CHECK(one.at("divergence").at("tick") == 1);
+    }
+}
+
+TEST_CASE("A table's writer sees a signal go, even if its column is idle at once", "[sparse]") {
+    const std::string name = GENERATE("t.vcd", "t.ktrace");
+    retick::ColumnPool pool(1);
+    const retick::Layout layout{{{"A", retick::Side::Input, &pool.add({})}}};
+    for (int last = 0; last < 300; ++last) {
+        std::string text;
+        retick::ByteSink sink(text);
+        const auto writer = retick::formatOf(name).write(sink, layout);
+        writer->beginTrace({});
+        std::string wanted = "!";
+        for (int tick = 0; tick <= last + 1; ++tick) {
+            if (tick == last) {
+                pool[0].setPresent(0);
+            }
+            writer->writeTick(0);
+            pool.recycle(0, 0, 1);
+            wanted += tick == last ? "A >;" : ">;";
+        }
+        writer->finish();
+        sink.flush();
+        REQUIRE(tracesText(name, text) == wanted);
+    }
 }

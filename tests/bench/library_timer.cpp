@@ -33,9 +33,9 @@ private:
 
 int main(int count, char** arguments) try {
     const std::vector<std::string> words(arguments + 1, arguments + count);
-    const retick::Result result =
-        retick::checkTrace(words.at(0), {retick::linkOf<Copier>(std::stoul(words.at(1)), words.at(2))},
-                           {.validate = words.at(3)});
+    const retick::Result result = retick::checkTrace(
+        words.at(0), {retick::linkOf<Copier>(std::stoul(words.at(1)), words.at(2).c_str())},
+        {.validate = words.at(3)});
     std::cout << result;
     return result.summary.exitCode();
 } catch (const std::exception& error) {

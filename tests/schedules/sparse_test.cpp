@@ -139,8 +139,10 @@ TEST_CASE("cover tells the signals that never come from those that come once", "
 
 TEST_CASE("A resting signal wakes under a clock edge, and in any spelling of KTrace", "[sparse]") {
     const Copier box;
-    std::string variables = "$var wire 1 ! clk $end\n";
-    std::string levels = "#0\n0!\n";
+    std::string variables =
+        "$scope module retick $end\n$var wire 1 ! clk $end\n"
+        "$var integer 32 \" trace [31:0] $end\n$scope module in $end\n";
+    std::string levels = "#0\n0!\nb0 \"\n";
     std::string pragma = "#signals \"out:O0\"";
     std::string assignments;
     for (int signal = 0; signal < 200; signal += 2) {
@@ -150,11 +152,11 @@ TEST_CASE("A resting signal wakes under a clock edge, and in any spelling of KTr
         assignments += fmt::format("I{}=false ", signal);
     }
     // What changes under the edge of tick 0 counts from tick 1 on.
-    box.write("m.vcd", variables + "$var wire 1 o O0 $end\n$enddefinitions $end\n" + levels +
-                           "0o\n#1\n1!\n1i0\n#2\n0!\n#3\n1!\n");
+    box.write("m.vcd", variables +
+                           "$upscope $end\n$scope module out $end\n$var wire 1 o O0 $end\n"
+                           "$upscope $end\n$upscope $end\n$enddefinitions $end\n" +
+                           levels + "0o\n#1\n1!\n1i0\n#2\n0!\n#3\n1!\n");
     box.write("m.ktrace", pragma + "\n" + assignments + "=> O0=false;\nI0 = true;\n");
-    box.write("retick.json", R"({"chain": [{"use": "replay", "clock": "clk"}, {"use": "s"},
-                                           {"use": "validate"}]})");
     const nlohmann::json cases = resultOf(box).at("cases");
     REQUIRE(cases.size() == 2);
     for (const nlohmann::json& one : cases) {

@@ -126,7 +126,7 @@ def check_speed(shape: Shape, extension: str) -> str:
 def measure(shape: Shape) -> list[str]:
     write_pair(shape, SIZE)
     figures = [check_speed(shape, extension) for extension in FORMATS]
-    record = [RETICK, "record", shape.model, "--inputs", "t.eso"]
+    record: harness.Command = [RETICK, "record", shape.model, "--inputs", "t.eso"]
     harness.run(record)
     rules = json.dumps({"tolerance": {"*": shape.tolerance}} if shape.tolerance else {})
     return figures + [

@@ -1,6 +1,8 @@
 // The ways in which new traces join those of a file.
 #include <fmt/format.h>
 
+#include <set>
+
 #include "traces/format.h"
 #include "traces/table/port_table.h"
 #include "traces/tick_columns.h"
@@ -55,20 +57,28 @@ void skipGap(ByteSource& old, const Gap& gap) {
     }
 }
 
-/// The fields that the header of one table has, and that of another lacks.
-std::vector<Field> fieldsOnlyIn(const Merge& merge, ByteSource having, ByteSource lacking,
+using Name = std::pair<std::string, Side>;
+
+std::vector<Name> namesInHeader(const Merge& merge, ByteSource table) {
+    TickColumns columns({}, {}, merge.layout.timing);
+    merge.format.read(std::move(table), columns, {})->nextTrace();
+    std::vector<Name> names;
+    names.reserve(columns.layout().fields.size());
+    for (const Field& field : columns.layout().fields) {
+        names.emplace_back(field.name, field.side);
+    }
+    return names;
+}
+
+/// Gives each name of `having` a column, in that order, and tells those that `lacking` lacks.
+std::vector<Field> fieldsOnlyIn(const std::vector<Name>& having, const std::vector<Name>& lacking,
                                 TickColumns& columns) {
-    TickColumns had({}, {}, merge.layout.timing);
-    TickColumns known({}, {}, merge.layout.timing);
-    merge.format.read(std::move(having), had, {})->nextTrace();
-    merge.format.read(std::move(lacking), known, {})->nextTrace();
+    const std::set<Name> known(lacking.begin(), lacking.end());
     std::vector<Field> fields;
-    for (const Field& field : had.layout().fields) {
-        const std::size_t count = known.layout().fields.size();
-        known.column(field.name, field.side, {});
-        const Column& column = columns.column(field.name, field.side, {});
-        if (known.layout().fields.size() > count) {
-            fields.push_back({field.name, field.side, &column});
+    for (const auto& [name, side] : having) {
+        const Column& column = columns.column(name, side, {});
+        if (!known.contains({name, side})) {
+            fields.push_back({name, side, &column});
         }
     }
     return fields;
@@ -122,8 +132,10 @@ std::size_t spliceTraces(const Merge& merge, std::string_view separator) {
 
 std::size_t rewriteTraces(const Merge& merge) {
     TickColumns columns({}, {}, merge.layout.timing);
-    const std::vector<Field> dropped = fieldsOnlyIn(merge, merge.old(), merge.added(), columns);
-    const std::vector<Field> gained = fieldsOnlyIn(merge, merge.added(), merge.old(), columns);
+    const std::vector<Name> oldNames = namesInHeader(merge, merge.old());
+    const std::vector<Name> addedNames = namesInHeader(merge, merge.added());
+    const std::vector<Field> dropped = fieldsOnlyIn(oldNames, addedNames, columns);
+    const std::vector<Field> gained = fieldsOnlyIn(addedNames, oldNames, columns);
     const std::string file = merge.old().name();
     const PortTable ports(inputsOf(merge.layout), {});
     const auto old = merge.format.read(merge.old(), columns, {});

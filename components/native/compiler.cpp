@@ -188,13 +188,14 @@ fs::path Compiler::compile(Builder& builder, const fs::path& source,
         object = builder.scratch() / fmt::format("{}-{}.o", source.stem().native(), count);
     }
     const fs::path rule = builder.scratch() / "rule";
-    std::vector<std::string> words = command(builder, source);
-    append(words, ruleFlags(builder, words, isCpp(source), rule));
+    const std::vector<std::string> compiler = command(builder, source);
+    std::vector<std::string> words = compiler;
+    append(words, ruleFlags(builder, compiler, isCpp(source), rule));
     append(words, moreFlags);
     append(words, {"-c", source, "-o", object});
     builder.run(words, "the compiler");
     dependOnHeaders(builder, prerequisitesOf(readSource(rule).text),
-                    headerFolders(builder, command(builder, source), isCpp(source)));
+                    headerFolders(builder, compiler, isCpp(source)));
     return object;
 }
 
